@@ -25,20 +25,20 @@ class Batch:
         self.whole = bool(self.weights.min() == 1)
 
     def tally(self, ranks: Ranks) -> Array:
-        """(classes, columns, nodes, ranks): the weight of the cases that have each value."""
-        shape = (len(ranks.columns), len(self.lengths), ranks.width + 1, 1 << ranks.bits)
-        block = shape[2] * shape[3]
-        offsets, cells = np.arange(shape[0]) * (shape[1] * block), shape[0] * shape[1] * block
-        step, total = max(CELLS, 4 * cells) // shape[0], None
+        """(ranks, classes, nodes, columns): the weight of the cases that have each value."""
+        n_columns, slab = len(ranks.columns), len(self.lengths) * len(ranks.columns)
+        cells = (ranks.width + 1 << ranks.bits) * slab
+        step, total = max(CELLS, 4 * cells) // n_columns, None
         for part in (slice(i, i + step) for i in range(0, len(self.rows), step)):
-            index = ranks.keys.take(self.rows[part], axis=0).astype(np.intp)
-            index += offsets
-            if shape[1] > 1:
-                index += self.node[part, None] * block
-            weights = None if self.whole else self.weights[part].repeat(shape[0])
-            counts = np.bincount(index.ravel(), weights, cells)
+            index = ranks.keys.take(self.rows[part], axis=0).astype(np.min_scalar_type(cells))
+            index *= slab
+            index += np.arange(n_columns, dtype=index.dtype)
+            if len(self.lengths) > 1:
+                index = index.astype(np.intp) + self.node[part, None] * n_columns
+            weights = None if self.whole else self.weights[part].repeat(n_columns)
+            counts = np.bincount(index.astype(np.intp, copy=False).ravel(), weights, cells)
             total = counts if total is None else total + counts
-        return np.reshape(np.asarray(total), shape).transpose(3, 0, 1, 2)[..., :-1]
+        return np.asarray(total).reshape(ranks.width + 1, -1, len(self.lengths), n_columns)[:-1]
 
 
 def grouped(items: Sequence[int], costs: Sequence[int]) -> Iterator[list[int]]:
@@ -70,7 +70,7 @@ class Tallies:
         self.serial = 0
 
     def of(self, cases: Cases) -> Array:
-        """(classes, columns, 1, ranks) for one node."""
+        """(ranks, classes, 1, columns) for one node."""
         rows = cases.rows
         if cases.weights.min() < 1:
             return Batch([cases]).tally(self.ranks)

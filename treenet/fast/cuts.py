@@ -32,8 +32,8 @@ def h(x: Array) -> Array:
 
 
 def by_counting(table: Array, xlogx: Array) -> Cuts:
-    """For few distinct values: running sums down a table (ranks, classes, columns, nodes)."""
-    width, _, n_columns, n_nodes = table.shape
+    """For few distinct values: running sums down a table (ranks, classes, nodes, columns)."""
+    width, _, n_nodes, n_columns = table.shape
     f = h if table.dtype.kind == "f" else xlogx.take  # whole counts can be looked up
     present, left = table.sum(axis=1) > 0, table
     for rank in range(1, width):  # as cumsum would, but whole slabs at a time
@@ -42,9 +42,7 @@ def by_counting(table: Array, xlogx: Array) -> Cuts:
     bits = f(size) + f(size[-1] - size)
     for counts in left.swapaxes(0, 1):  # class by class
         bits -= f(counts) + f(counts[-1] - counts)
-    saved, size, present = (
-        a.reshape(width, -1).T.reshape(n_columns, -1) for a in (bits[-1] - bits, size, present)
-    )
+    saved, size, present = (a.T.reshape(n_columns, -1) for a in (bits[-1] - bits, size, present))
     ranks = np.tile(np.arange(width), (1, n_nodes))
     return Cuts(saved, size, present, ranks, np.full(n_nodes, width))
 

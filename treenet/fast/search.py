@@ -69,17 +69,18 @@ class Search:
         """Work out the offers of many nodes together, ahead of the calls to `offers`."""
         self._ready = {id(cases): (cases, None) for cases in nodes}
         nodes = [cases for cases in nodes if len(cases.rows) >= 2 * self.min_cases]
-        scores = np.empty((3, len(self.data.attributes), len(nodes)))  # a gain below 0: invalid
+        scores = np.full((len(nodes), 3, len(self.data.attributes)), -1.0)  # -1: no valid test
         if self.numeric:
             for group, part, cuts, sizes in self._cuts(self.numeric, nodes):
-                scores[:, self.numeric.columns[part, None], group] = self._best_cuts(cuts, sizes)
+                j, b, best = self._best_cuts(cuts, sizes)
+                scores[np.take(group, b), :, self.numeric.columns[part][j]] = best
         for ranks in self.nominal:
             table = len(ranks.columns) * (ranks.width + 1) << ranks.bits
             costs = [table + len(cases.rows) for cases in nodes]
             for group in grouped(range(len(nodes)), costs):
                 batch = Batch([nodes[i] for i in group])
-                scores[:, ranks.columns[:, None], group] = self._by_value(ranks, batch)
-        for cases, own in zip(nodes, np.ascontiguousarray(scores.transpose(2, 0, 1))):
+                scores[np.array(group)[:, None], :, ranks.columns] = self._by_value(ranks, batch)
+        for cases, own in zip(nodes, scores):
             self._ready[id(cases)] = cases, own
 
     def rank(self, j: int, value: float) -> int:
@@ -112,8 +113,7 @@ class Search:
         large, serial = [i for i, yes in enumerate(counted) if yes], self.tallies.serial
         large.sort(key=lambda i: len(nodes[i].rows))  # a larger sibling comes by subtraction
         for group in grouped(large, [n_columns * ranks.width * n_classes] * len(large)):
-            tables = [self.tallies.of(nodes[i])[:n_classes] for i in group]
-            table = np.concatenate(tables, axis=2).transpose(3, 0, 1, 2).copy()
+            table = np.concatenate([self.tallies.of(nodes[i])[:, :n_classes] for i in group], 2)
             sizes = np.array([nodes[i].weights.sum() for i in group])
             yield group, slice(None), by_counting(table, self.xlogx), sizes
         self.tallies.forget_before(serial)
@@ -128,8 +128,8 @@ class Search:
                 else:
                     yield group, part, by_sorting(ranks, part, batch, y), batch.sizes
 
-    def _best_cuts(self, cuts: Cuts, sizes: Array) -> Array:
-        """(gain, split info, rank) of the first cut with the highest gain: (3, columns, nodes)."""
+    def _best_cuts(self, cuts: Cuts, sizes: Array) -> tuple[Array, Array, Array]:
+        """Columns, nodes, and the (gain, split info, rank) of the first best cut in each pair."""
         saved, left, allowed, rank, lengths = cuts
         starts = lengths.cumsum() - lengths
         known = left[:, starts + lengths - 1]
@@ -158,18 +158,16 @@ class Search:
         gain = (saved[j, at] - price[j, b]) / size
         info = np.log2(size) - (h(below) + h(known - below) + h(size - known)) / size
         gain = np.where(gain >= EPS, gain, -1) if self.mdl else np.maximum(gain, 0)
-        scores = np.full((3, *top.shape), -1.0)
-        scores[:, j, b] = gain, info, rank[j % len(rank), at]
-        return scores
+        return j, b, np.array([gain, info, rank[j % len(rank), at]]).T
 
     def _by_value(self, ranks: Ranks, batch: Batch) -> Array:
-        """The same for the nominal attributes, which have one test each."""
-        table, size = batch.tally(ranks)[: len(self.data.classes)], batch.sizes
-        branches = table.sum(axis=0)  # (columns, nodes, values)
-        known, spread = branches.sum(axis=2), h(branches).sum(axis=2)
-        before = h(known) - h(table.sum(axis=3)).sum(axis=0)
-        saved = before - spread + h(table).sum(axis=0).sum(axis=2)
+        """(nodes, columns, 3): the same for the nominal attributes, which have one test each."""
+        table, size = batch.tally(ranks)[:, : len(self.data.classes)], batch.sizes[:, None]
+        branches = table.sum(axis=1)  # (values, nodes, columns)
+        known, spread = branches.sum(axis=0), h(branches).sum(axis=0)
+        before = h(known) - h(table.sum(axis=0)).sum(axis=0)
+        saved = before - spread + h(table).sum(axis=(0, 1))
         gain = np.where(saved * known / size < EPS, 0.0, saved / size)
         info = np.log2(size) - (spread + h(size - known)) / size
-        valid = np.count_nonzero(branches > self.min_cases - EPS, axis=2) >= 2
-        return np.array([np.where(valid, gain, -1), info, np.zeros_like(info)])
+        valid = np.count_nonzero(branches > self.min_cases - EPS, axis=0) >= 2
+        return np.stack([np.where(valid, gain, -1), info, np.zeros_like(info)], axis=-1)

@@ -14,7 +14,7 @@ import numpy as np
 
 from treenet.dataset import Array
 from treenet.errors import require
-from treenet.network import Network, softmax
+from treenet.network import Network
 
 STUCK = 1e4  # a unit with this bias outputs exactly 1, and with minus this exactly 0: no slope
 
@@ -71,7 +71,9 @@ class Stack:
         for w, half_k, a in zip(self.weights, self._half_k, into or [None] * len(self.k)):
             a = np.matmul(layers[-1], w, a)
             if w is self.weights[-1] and not self.squared:
-                a[:] = softmax(self.k[-1] * a)
+                z = (a if self.k[-1] == 1 else self.k[-1] * a).T.copy()  # a class to a slab
+                np.exp(np.subtract(z, np.maximum.reduce(z), z), z)
+                np.divide(z, np.add.reduce(z), a.T)
             else:  # the sigmoid, in place
                 np.add(np.multiply(np.tanh(np.multiply(a, half_k, a), a), half, a), half, a)
             layers.append(a)
