@@ -17,7 +17,6 @@ from sklearn.tree import DecisionTreeClassifier
 from workloads import Split, real_valued
 
 import treenet as tn
-from treenet.backprop import descend
 from treenet.dataset import Array
 from treenet.extras.from_sklearn import from_sklearn
 from treenet.papers import banerjee
@@ -104,10 +103,10 @@ def growing(split: Split) -> Outcome:
 # One epoch of 315-75-3, in float32: sigmoid hidden units, softmax outputs, momentum
 
 
-def epoch(batch_size: int, rate: float, split: Split) -> Outcome:
+def epoch(loop: Callable[..., Any], batch_size: int, rate: float, split: Split) -> Outcome:
     net = tn.random_network(split[0], (75,), weight_range=0.07, standardise=False)
     net = replace(net.copy(np.float32), loss="cross_entropy")
-    course = descend(net, Examples.of(split[0], net), Settings(rate, 0.5, batch_size), seed=0)
+    course = loop(net, Examples.of(split[0], net), Settings(rate, 0.5, batch_size), seed=0)
     seconds, net = timed(lambda: next(course))
     return seconds, {"error": net.error(split[1])}
 

@@ -122,7 +122,7 @@ def test_the_wrappers_give_what_the_functions_give():
     }
     net = tn.train(tn.random_network(data, (4, 3), seed=5), data, seed=5, **settings)
     model = tn.BackpropClassifier(hidden=(4, 3), random_state=5, **settings).fit(data)
-    np.testing.assert_array_equal(model.curve_.loss, net.curve.loss)
+    np.testing.assert_allclose(model.curve_.loss, net.curve.loss, rtol=1e-12)
     assert model.set_params(dtype="float32").fit(data).network_.weights[0].dtype == np.float32
 
 

@@ -117,7 +117,7 @@ def gradient_check(net: Network, data: Dataset, backward: Backward = gradients) 
     Below 1e-6 the gradient is right; above 1e-3 it has a mistake. Use a small network.
     """
     net, step = trainable(net).copy(np.float64), 1e-5
-    examples = Examples.of(data, net)
+    examples = Examples.of(data, net).take(np.arange(len(data)))
     parameters, claims = net.weights + net.biases, checked_gradients(backward, net, examples)
 
     slopes = []

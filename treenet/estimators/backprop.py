@@ -3,23 +3,25 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import islice
 
 import numpy as np
 from numpy.typing import DTypeLike
 
-from treenet.backprop import train
 from treenet.dataset import Dataset
-from treenet.errors import require
+from treenet.errors import require, require_whole
 from treenet.estimators.base import Classifier
+from treenet.fast.buffered import descend_in_place
 from treenet.network import Network, random_network
+from treenet.parts.training import Examples, Recorder, Settings, trainable
 
 __all__ = ["BackpropClassifier"]
 
 
 @dataclass(kw_only=True, eq=False, repr=False)
 class BackpropClassifier(Classifier):
-    """`random_network`, then `train`; those two say what the settings mean.
+    """`random_network`, then `train` in a quicker form; those two say what the settings mean.
 
     dtype: "float32" halves the memory and the time of a large network.
     """
@@ -39,6 +41,8 @@ class BackpropClassifier(Classifier):
     def _learn(self, data: Dataset) -> Network:
         known = self.dtype in ("float32", "float64", np.float32, np.float64, float)
         require(known, f'dtype must be "float32" or "float64", not {self.dtype!r}')
+        require_whole("epochs", self.epochs, least=0)
+        settings = Settings(self.learning_rate, self.momentum, self.batch_size, self.weight_decay)
         seed = self._seed()
         net = random_network(
             data,
@@ -47,14 +51,10 @@ class BackpropClassifier(Classifier):
             standardise=self.standardise,
             seed=seed,
         )
-        return train(
-            net.copy(self.dtype),
-            data,
-            epochs=self.epochs,
-            learning_rate=self.learning_rate,
-            momentum=self.momentum,
-            batch_size=self.batch_size,
-            weight_decay=self.weight_decay,
-            loss=self.loss,
-            seed=seed,
-        )
+        net = trainable(net.copy(self.dtype), self.loss)
+        examples = Examples.of(data, net)
+        recorder = Recorder(net, examples, validation=None)
+        course = descend_in_place(net, examples, settings, seed)
+        for net in islice(course, self.epochs):
+            recorder.measure(net)
+        return replace(net, curve=recorder.curve())

@@ -10,7 +10,7 @@ from treenet.dataset import Array
 from treenet.fast.ranks import Ranks
 from treenet.parts.cases import Cases
 
-CELLS = 1 << 17  # work on about this many numbers at a time, so that they stay in the cache
+CELLS = 1 << 18  # work on about this many numbers at a time, so that they stay in the cache
 
 
 class Batch:

@@ -11,6 +11,7 @@ from functools import cached_property
 import numpy as np
 
 from treenet.dataset import Array, Dataset
+from treenet.fast.columns import ROWS, columns_of
 from treenet.splits import EPS
 
 GAP = 1e-5  # C4.5 never cuts between two values closer than this
@@ -27,12 +28,7 @@ class Ranks:
     def __init__(self, data: Dataset, columns: list[int], c45: bool) -> None:
         self.columns = np.array(columns, dtype=np.intp)
         self.bits = (len(data.classes) - 1).bit_length()
-        self.values, ranks = [], []
-        for start in range(0, len(columns), 32):  # a few columns at a time suits the cache
-            for column in np.ascontiguousarray(data.X[:, columns[start : start + 32]].T):
-                values, rank = _rank(column)
-                self.values.append(values)
-                ranks.append(rank.astype(np.min_scalar_type(len(values))))
+        self.values, ranks = zip(*map(_rank, columns_of(data.X, columns)))
         self.width = max([1, *map(len, self.values)])
         self.mask, self.missing = (1 << self.width.bit_length()) - 1, False
         keys = np.empty((len(columns), len(data)), np.min_scalar_type(self.width + 1 << self.bits))
@@ -42,7 +38,9 @@ class Ranks:
                 self.missing, key[rank == len(values)] = True, self.width
         keys <<= self.bits
         keys |= data.y.astype(keys.dtype)
-        self.keys = np.ascontiguousarray(keys.T)
+        self.keys = np.empty(keys.shape[::-1], keys.dtype)
+        for start in range(0, len(data), ROWS):
+            self.keys[start : start + ROWS] = keys[:, start : start + ROWS].T
 
         # beyond[j, r] is the first rank far enough above r for a cut to fall between the two.
         self.beyond: Array | None = None
@@ -60,9 +58,10 @@ def _rank(column: Array) -> tuple[Array, Array]:
         low = int(column.min())
         shifted = column.astype(np.intp) - low
         present = np.bincount(shifted) > 0
-        return np.flatnonzero(present) + float(low), (present.cumsum() - 1)[shifted]
+        position = (present.cumsum() - 1).astype(np.min_scalar_type(len(present)))
+        return np.flatnonzero(present) + float(low), position.take(shifted)
     values, rank = np.unique(column.astype(float), return_inverse=True)
-    return values[~np.isnan(values)], rank
+    return values[~np.isnan(values)], rank.astype(np.min_scalar_type(len(values)))
 
 
 def _beyond(values: Array) -> Array:

@@ -15,6 +15,7 @@ from numpy.typing import DTypeLike
 
 from treenet.dataset import Array, Dataset, Schema
 from treenet.errors import TreenetError
+from treenet.fast.columns import columns_of
 from treenet.parts.literal import Combination, Literal
 
 MAX_CELLS = 500_000_000  # rows x inputs: 4 GB
@@ -40,7 +41,7 @@ class Inputs:
         """With the means, and the numeric attributes' standard deviations, of this data."""
         inputs = Inputs.unscaled(data.schema)
         inputs.require_room(len(data))
-        for attribute, column in zip(data.attributes, data.X.T):
+        for attribute, column in zip(data.attributes, columns_of(data.X, range(data.X.shape[1]))):
             x = column[~np.isnan(column)].astype(float)
             if len(x) and attribute.values:
                 own = [inputs.units[attribute.name, value] for value in attribute.values]
@@ -63,6 +64,12 @@ class Inputs:
     def __len__(self) -> int:
         return len(self.mean)
 
+    @property
+    def raw(self) -> bool:
+        """Is every input just its attribute's value?"""
+        numeric = not any(attribute.nominal for attribute in self.schema.attributes)
+        return numeric and not self.mean.any() and bool((self.spread == 1).all())
+
     def require_room(self, n_rows: int) -> None:
         """Refuse a table whose inputs would not fit in memory, before they are allocated."""
         if n_rows * len(self) > MAX_CELLS:
@@ -76,14 +83,14 @@ class Inputs:
     def encode(self, X: Array, dtype: DTypeLike = float) -> Array:
         """(rows, inputs), from rows encoded as in `Dataset.X`."""
         self.require_room(len(X))
+        if X.dtype.kind != "f" and self.raw:
+            return X.astype(dtype)
         source = [self.schema.position(name) for name, _ in self.units]
         code = np.array(
             [self.schema[n].codes.get(v, -1) if v is not None else -1 for n, v in self.units]
         )
         out, indicator = np.empty((len(X), len(self)), dtype), np.flatnonzero(code >= 0)
         plain = len(indicator) == 0 and len(source) == X.shape[1]
-        if plain and X.dtype.kind != "f" and not self.mean.any() and (self.spread == 1).all():
-            return X.astype(dtype)
         for start in range(0, len(X), 256):  # in pieces, to keep the float64 copy small
             x = X[start : start + 256].astype(float)
             if not plain:

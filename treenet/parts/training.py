@@ -60,24 +60,27 @@ def trainable(net: Network, loss: str | None = None) -> Network:
 class Examples(NamedTuple):
     """A dataset as a network sees it."""
 
-    x: Array  # (rows, inputs)
+    x: Array  # (rows, inputs); `take` always gives floats
     targets: Array  # (rows, classes): 1 for the row's class, 0 for the others
 
     @staticmethod
     def of(data: Dataset, net: Network) -> Examples:
         data, dtype = conform(data, net.schema), net.weights[0].dtype
         targets = data.y[:, None] == np.arange(len(data.classes))
-        return Examples(net.inputs.encode(data.X, dtype), targets.astype(dtype))
+        as_it_is = data.X.itemsize == 1 and net.inputs.raw  # bytes are the quickest rows to gather
+        x = np.ascontiguousarray(data.X) if as_it_is else net.inputs.encode(data.X, dtype)
+        return Examples(x, targets.astype(dtype))
 
     def take(self, rows: Array) -> Examples:
-        return Examples(self.x.take(rows, axis=0), self.targets.take(rows, axis=0))
+        x, targets = self.x.take(rows, axis=0), self.targets.take(rows, axis=0)
+        return Examples(x.astype(targets.dtype, copy=False), targets)
 
     def measure(self, net: Network) -> tuple[float, float]:
         """The network's mean loss on these examples, and its error rate."""
         loss, wrong = 0.0, 0
         for start in range(0, len(self.x), 2048):
-            layers = net.forward(self.x[start : start + 2048])
-            z, targets = net.scores(layers), self.targets[start : start + 2048]
+            x, targets = self.take(np.arange(start, min(start + 2048, len(self.x))))
+            z = net.scores(layers := net.forward(x))
             if net.loss == "squared":
                 loss += float(np.sum((layers[-1] - targets) ** 2)) / 2
             else:  # -log softmax(z), from z itself: an output may have rounded to 0

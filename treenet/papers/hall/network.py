@@ -10,9 +10,9 @@ from itertools import islice
 import numpy as np
 from numpy.typing import DTypeLike
 
-from treenet.backprop import descend
 from treenet.dataset import Dataset
 from treenet.errors import require, require_number, require_whole
+from treenet.fast.buffered import descend_in_place
 from treenet.network import Network, random_network
 from treenet.parts.training import Examples, Settings
 
@@ -57,7 +57,7 @@ def training(
     net = random_network(data, (hidden,), weight_range=WEIGHT_RANGE, standardise=False, seed=seed)
     net, size = net.copy(dtype), min(batch_size, len(data))
     settings = Settings(rate * size, MOMENTUM, size, WEIGHT_DECAY, reshuffle=False)
-    return descend(net, Examples.of(data, net), settings, seed)
+    return descend_in_place(net, Examples.of(data, net), settings, seed)
 
 
 def quick_network(data: Dataset, hidden: int, seed: int) -> Network:
@@ -75,4 +75,5 @@ def linear_model(data: Dataset, *, seed: int = 0) -> Network:
 
 def _after(epochs: int, net: Network, data: Dataset, settings: Settings, seed: int) -> Network:
     net = net.copy(np.float32)
-    return next(islice(descend(net, Examples.of(data, net), settings, seed), epochs - 1, None))
+    course = descend_in_place(net, Examples.of(data, net), settings, seed)
+    return next(islice(course, epochs - 1, None))
