@@ -19,7 +19,7 @@ from workloads import Split, real_valued
 import treenet as tn
 from treenet.dataset import Array
 from treenet.extras.from_sklearn import from_sklearn
-from treenet.papers import banerjee
+from treenet.papers.banerjee import command
 from treenet.papers.banerjee.experiment import Trial
 from treenet.papers.banerjee.paper import SAME_SHAPE
 from treenet.parts.node import paths
@@ -191,5 +191,5 @@ def whole_replication(_: None) -> Outcome:
     """This one uses every core, so it is timed by the wall clock."""
     start = time.perf_counter()
     with redirect_stdout(StringIO()):
-        banerjee.main()
+        command.main()
     return time.perf_counter() - start, {}

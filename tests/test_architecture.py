@@ -1,8 +1,10 @@
 """Imports run one way, the heart stays small, and the public names stay."""
 
 import ast
+import importlib
 import inspect
 import pkgutil
+import re
 import subprocess
 import sys
 from graphlib import TopologicalSorter
@@ -26,8 +28,9 @@ LINE = [
 LAYERS = [
     {*LINE, "errors", "parts", "fast"},
     {"evaluate", "extras"},
+    {"estimators"},
     {"io", "datasets"},
-    {"estimators", "plot", "course"},
+    {"plot", "course"},
     {"papers"},
     {"cli", "__main__"},
 ]
@@ -107,4 +110,14 @@ def test_every_public_name_keeps_its_arguments():
 
 
 def test_nothing_is_exported_by_accident():
-    assert {f"treenet.{name}" for name in tn.__all__} <= {name for name, *_ in PUBLIC}
+    listed = {name for name, *_ in PUBLIC}
+    for module in FILES.keys() - {"treenet.__main__", "treenet.plot.lessons"}:
+        for name in getattr(importlib.import_module(module), "__all__", ()):
+            again = name in tn.__all__ and f"treenet.{name}" in listed
+            assert again or f"{module}.{name}" in listed
+
+
+def test_the_manual_mentions_every_public_name():
+    manual = "".join(page.read_text(encoding="utf-8") for page in (ROOT / "docs").glob("*.md"))
+    words = set(re.findall(r"\w+", " ".join(re.findall(r"```.*?```|`[^`]+`", manual, re.DOTALL))))
+    assert not [name for name, *_ in PUBLIC if name.rpartition(".")[2] not in words]

@@ -8,6 +8,7 @@ import pytest
 import treenet as tn
 from treenet.papers import banerjee
 from treenet.papers.banerjee import command, results
+from treenet.papers.banerjee.command import main
 from treenet.papers.banerjee.experiment import Trial
 from treenet.papers.banerjee.paper import EPOCHS, FROM_TREE, METHODS, ONE_LAYER, SAME_SHAPE
 
@@ -69,7 +70,7 @@ def test_results_round_trip_through_json(recorded):
 
 def test_the_command_gives_the_functions_results(tmp_path, capsys, monkeypatch):
     monkeypatch.setattr(command, "EPOCHS", {"iris": 30})
-    banerjee.main(quick=True, out=str(tmp_path / "new"), seed=1)
+    main(quick=True, out=str(tmp_path / "new"), seed=1)
     out, err = capsys.readouterr()
     assert banerjee.error_table(banerjee.replicate({"iris": 3}, seed=1)) in out
     assert "100%" in err

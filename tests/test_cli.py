@@ -160,7 +160,7 @@ def test_a_mistake_is_one_line_and_status_2(cli, line, message):
 def test_long_jobs_are_handed_their_options(cli, monkeypatch):
     calls = []
     stand_in = types.SimpleNamespace(main=lambda **settings: calls.append(settings))
-    for module in "papers.banerjee", "papers.hall", "datasets.protein.download":
+    for module in "papers.banerjee.command", "papers.hall.command", "datasets.protein.download":
         monkeypatch.setitem(sys.modules, f"treenet.{module}", stand_in)
     cli("replicate banerjee --seed 3")
     cli("replicate hall --quick --data d --out o --jobs 2")
@@ -170,6 +170,14 @@ def test_long_jobs_are_handed_their_options(cli, monkeypatch):
         {"quick": True, "data": "d", "out": "o", "seed": 0, "jobs": 2},
         {"to": "d"},
     ]
+
+
+def test_a_tilde_that_the_shell_left_alone_is_the_home_folder(cli, tmp_path, monkeypatch):
+    for variable in ("HOME", "USERPROFILE"):
+        monkeypatch.setenv(variable, str(tmp_path / "home"))
+    cli("run weather-nominal --epochs 1 --out=~/figures")
+    assert (tmp_path / "home" / "figures" / "tree.png").exists()
+    assert not (tmp_path / "~").exists()
 
 
 def test_help_has_examples_that_parse(cli):

@@ -11,7 +11,7 @@ import numpy as np
 import pytest
 
 import treenet as tn
-from treenet.io.archive import estimators
+from treenet.io.archive import ESTIMATORS
 
 QUICK = {
     "ID3Classifier": {},
@@ -36,7 +36,7 @@ def model(request):
 
 
 def test_these_are_all_the_estimators():
-    assert set(estimators()) == set(QUICK)
+    assert set(ESTIMATORS) == set(QUICK) == {n for n in tn.__all__ if n.endswith("Classifier")}
 
 
 @pytest.mark.filterwarnings("ignore:Estimator .* does not inherit", "ignore:Skipping check")

@@ -152,7 +152,7 @@ def test_stages_of_other_data_or_settings_are_not_reused():
 def test_the_command_prints_tables_and_writes_every_figure(results, out, monkeypatch, capsys):
     data = write(out / "data", {"jpred4_train.npz": pack(TRAIN), "jpred4_test.npz": pack(TEST)})
     monkeypatch.setattr(command, "QUICK", PLAN)
-    hall.main(quick=True, data=str(data), out=str(out), seed=0)
+    command.main(quick=True, data=str(data), out=str(out), seed=0)
     printed = capsys.readouterr().out
     assert printed == (out / "hall.md").read_text() == hall.report(results) + "\n"
     assert printed.startswith("These results are on simulated proteins.")

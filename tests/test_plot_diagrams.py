@@ -20,6 +20,7 @@ from treenet.extras.ensemble import Ensemble
 from treenet.parts.literal import Combination
 from treenet.plot import palette, tidy
 from treenet.plot.excerpt import excerpt
+from treenet.plot.overview import picture
 from treenet.plot.trees import tree_diagram
 
 PAPER = tn.make_tree(FIGURE_1_1)
@@ -107,7 +108,7 @@ def test_a_tree_deeper_than_the_recursion_limit_is_cut_off():
         sketch = {("x", "<", i): "a", ("x", ">=", i): sketch}
     tree = tn.make_tree(sketch)
     assert words(plot.tree(tree, ax=axes()))[-1] == "cut off: 1,481 of 1,501 leaves are not shown"
-    assert plot.picture(tree) is None
+    assert picture(tree) is None
 
 
 def test_a_test_with_too_many_branches_shows_the_one_taken():
@@ -192,7 +193,7 @@ def test_a_wide_network_is_cut_off():
     ax = plot.network(net, ax=axes(), max_units=8)
     assert_legible(ax)
     assert {"… 5 more", "… 67 more"} <= set(words(ax))
-    assert plot.picture(net) is None
+    assert picture(net) is None
 
 
 def test_units_beyond_the_literals_keep_their_own_names():
@@ -206,7 +207,7 @@ def test_models_draw_themselves_as_png():
     for model in (PAPER, RULES, tn.compile_rules(RULES)):
         image = matplotlib.image.imread(io.BytesIO(model._repr_png_()))
         assert image[..., :3].min() < 0.2 < 0.8 < image.mean()
-    assert plot.picture(Ensemble((PAPER,), PAPER.schema, vote=True)) is None
+    assert picture(Ensemble((PAPER,), PAPER.schema, vote=True)) is None
 
 
 def test_importing_and_drawing_leave_matplotlib_as_it_was():

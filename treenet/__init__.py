@@ -33,9 +33,9 @@ from treenet.extras.by_hand import make_rules, make_tree
 from treenet.extras.from_sklearn import from_sklearn
 from treenet.extras.widening import absorb, generalize
 from treenet.fast.lockstep import train_many
-from treenet.io import read
 from treenet.io.rule_text import parse_rules
 from treenet.io.saving import restore, save
+from treenet.io.tables.reading import read
 from treenet.network import Network, random_network
 from treenet.parts.literal import Literal
 from treenet.parts.model import Model
@@ -109,7 +109,7 @@ __all__ = [
 
 
 def _picture(model: Model) -> bytes | None:
-    from treenet.plot import picture  # matplotlib is loaded only when something is drawn
+    from treenet.plot.overview import picture  # matplotlib is loaded only when something is drawn
 
     return picture(model)
 

@@ -129,13 +129,14 @@ class RuleSet(Model, Sequence[Rule]):
         return y
 
     def _vote(self, X: Array) -> Array:
-        might = np.array([rule.covers(X, self.schema, if_missing=True) for rule in self])
-        might[:, ~might.any(axis=0)] = True  # where no rule might hold, all of them vote
         votes = np.zeros((len(self.schema.classes), len(X)))
-        for rule, voting in zip(self, might):
+        overall = np.zeros(len(votes))  # where no rule might hold, all of them vote
+        for rule in self:
+            c = self.schema.classes.index(rule.label)
             strength = rule.coverage - rule.errors + EPS  # so that without data each has one vote
-            votes[self.schema.classes.index(rule.label), voting] += strength
-        return votes.argmax(axis=0)
+            votes[c, rule.covers(X, self.schema, if_missing=True)] += strength
+            overall[c] += strength
+        return np.where(votes.any(axis=0), votes.argmax(axis=0), overall.argmax())
 
     def firing(self, rows: Any) -> list[Rule | None]:
         """For each row, the rule that decides it; None if no rule covers it."""
@@ -160,11 +161,16 @@ class RuleSet(Model, Sequence[Rule]):
         lines, counted = [], any(rule.coverage for rule in self)
         for i, rule in enumerate(self):
             first = i == 0 or self.rules[i - 1].label != rule.label
-            tally = f"  [{count(rule.coverage, 'case')}, {weight(rule.errors)} wrong]" * counted
-            lines += [str(rule.label)] * first
-            lines += [f"  {'if' if first else 'or'} {conjunction(rule.literals)}{tally}"]
-            lines += [f"       dropped {dropped}" for dropped in rule.dropped if reasons]
-        return "\n".join(lines + [f"otherwise {self.default}"] * (self.default is not None))
+            if first:
+                lines.append(str(rule.label))
+            lines.append(f"  {'if' if first else 'or'} {conjunction(rule.literals)}")
+            if counted:
+                lines[-1] += f"  [{count(rule.coverage, 'case')}, {weight(rule.errors)} wrong]"
+            if reasons:
+                lines += [f"       dropped {dropped}" for dropped in rule.dropped]
+        if self.default is not None:
+            lines.append(f"otherwise {self.default}")
+        return "\n".join(lines)
 
     def __str__(self) -> str:
         return self.describe()

@@ -11,8 +11,6 @@ from collections.abc import Sequence
 from treenet.cli.arguments import parser
 from treenet.errors import TreenetError, TreenetWarning
 
-__all__ = ["main"]
-
 
 def main(words: Sequence[str] | None = None) -> int:
     """Run a command and give its exit status: 2 for a mistake in the input, 130 after Ctrl-C."""

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import argparse
 from collections.abc import Callable
+from os.path import expanduser
 from typing import NoReturn
 
 from treenet import __version__
@@ -42,7 +43,7 @@ def parser() -> Parser:
 
     sub = add(run, "", "soybean --out figures", "mine.csv --target species --ignore id")
     sub.add_argument("data", metavar="DATA", nargs="?", default="iris", help=f"{DATA} (iris)")
-    sub.add_argument("--out", metavar="DIR", help="write figures to this folder")
+    sub.add_argument("--out", metavar="DIR", type=expanduser, help="write figures to this folder")
     _learning(sub, tuning="paper, unless that would be slow")
 
     sub = add(commands.tree, "weather-nominal", "mine.arff --cf 0.05", "glass --unpruned --json")
@@ -69,7 +70,9 @@ def parser() -> Parser:
     sub.add_argument("paper", choices=["banerjee", "hall"])
     sub.add_argument("--quick", action="store_true", help="a smaller, faster version")
     sub.add_argument("--data", metavar="DIR", help="the folder with the paper's data")
-    sub.add_argument("--out", metavar="DIR", help="write tables and figures to this folder")
+    sub.add_argument(
+        "--out", metavar="DIR", type=expanduser, help="write tables and figures to this folder"
+    )
     sub.add_argument("--jobs", type=int, metavar="N", help="worker processes, for hall")
 
     sub = add(commands.download, "protein", "protein --to proteins")

@@ -83,9 +83,11 @@ def replicate(options: Namespace) -> None:
         require(options.paper == "hall", "only `replicate hall` takes --jobs")
         require_whole("--jobs", options.jobs, least=1)
         settings["jobs"] = options.jobs
-    importlib.import_module(f"treenet.papers.{options.paper}").main(**settings)
+    importlib.import_module(f"treenet.papers.{options.paper}.command").main(**settings)
 
 
 def download(options: Namespace) -> None:
     """Fetch the protein data that `replicate hall` needs."""
-    importlib.import_module("treenet.datasets.protein.download").main(to=options.to)
+    from treenet.datasets.protein.download import main  # only now is the network library needed
+
+    main(to=options.to)

@@ -10,8 +10,7 @@ from typing import Any
 from treenet.dataset import Dataset
 from treenet.datasets import FILES, NAMES
 from treenet.errors import require
-from treenet.io import read
-from treenet.io.atomic import make_folder
+from treenet.io.tables.reading import read
 
 LAYOUT = ("header", "separator", "decimal", "missing", "skip", "encoding")
 
@@ -41,9 +40,3 @@ def require_writable(out: str, data: str) -> None:
     require(path.parent.is_dir(), f"cannot write {out}: there is no folder {path.parent}")
     same = path.exists() and os.path.exists(data) and path.samefile(data)
     require(not same, f"{out} is the data itself; save the model under another name")
-
-
-def folder(out: str) -> Path:
-    path = Path(os.path.expanduser(out))
-    make_folder(out)
-    return path

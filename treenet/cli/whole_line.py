@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import io
 import sys
 from argparse import Namespace
 from itertools import pairwise
@@ -15,7 +14,7 @@ from treenet.dataset import Dataset
 from treenet.errors import require_whole
 from treenet.estimators.compiled import TreeNetClassifier
 from treenet.evaluate import agreement, confusion, split
-from treenet.io.atomic import write_atomically
+from treenet.io.atomic import make_folder, write_atomically
 from treenet.network import Network
 from treenet.parts.inputs import Inputs
 from treenet.parts.model import Model
@@ -40,7 +39,8 @@ def run(options: Namespace) -> None:
     training, test = split(data, seed=options.seed)
     tree = prune(grow(training, min_cases=options.min_cases), training, options.cf)
     rules = simplify(extract_rules(tree))
-    out = files.folder(options.out) if options.out else None
+    if options.out:
+        make_folder(options.out)
 
     print(f"{options.data}: {repr(data).splitlines()[0]} in column {data.schema.target!r}")
     print(f"Learning from {count(len(training), 'row')}, with {len(test)} held out for testing.")
@@ -64,8 +64,8 @@ def run(options: Namespace) -> None:
             f"The rules differ from the tree on {count(differing, 'held-out row')}, only because "
             "of missing values: there no rule fires."
         )
-    if out:
-        _figures(out, tree, rules, tuned, test)
+    if options.out:
+        _figures(Path(options.out), tree, rules, tuned, test)
 
 
 def _section(title: str, text: str, command: str) -> None:
@@ -139,6 +139,7 @@ def _figures(out: Path, tree: Tree, rules: RuleSet, tuned: Network, test: Datase
     from matplotlib import pyplot  # only now: it takes a second to load
 
     from treenet import plot
+    from treenet.plot.style import png
 
     pyplot.switch_backend("agg")
     held_out = tuned.curve is not None and tuned.curve.validation_error is not None
@@ -153,7 +154,6 @@ def _figures(out: Path, tree: Tree, rules: RuleSet, tuned: Network, test: Datase
     }
     for name, draw in drawings.items():
         draw()
-        pyplot.savefig(png := io.BytesIO(), format="png", dpi=120, facecolor="white")
+        write_atomically(out / f"{name}.png", png(pyplot.gcf(), dpi=120))
         pyplot.close()
-        write_atomically(out / f"{name}.png", png.getvalue())
     print(f"\nFigures in {out}: {', '.join(f'{name}.png' for name in drawings)}")

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from treenet.dataset import Dataset
 from treenet.errors import require
-from treenet.io import read
+from treenet.io.tables.reading import read
 
 __all__ = ["NAMES", "load"]
 

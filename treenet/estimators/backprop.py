@@ -16,8 +16,6 @@ from treenet.fast.buffered import descend_in_place
 from treenet.network import Network, random_network
 from treenet.parts.training import Examples, Recorder, Settings, trainable
 
-__all__ = ["BackpropClassifier"]
-
 
 @dataclass(kw_only=True, eq=False, repr=False)
 class BackpropClassifier(Classifier):

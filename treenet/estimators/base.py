@@ -34,8 +34,6 @@ from treenet.parts.rows import encode, table
 from treenet.rules import RuleSet, extract_rules, simplify
 from treenet.tree import Tree
 
-__all__ = ["Classifier", "NotFittedError"]
-
 
 class Classifier:
     """After `fit`: `model_`, `classes_` and `n_features_in_`; and, where the model has or is

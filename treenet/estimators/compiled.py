@@ -21,8 +21,6 @@ from treenet.network import Network
 from treenet.pruning import prune
 from treenet.tree import Tree, grow
 
-__all__ = ["TreeNetClassifier", "TreeNetForestClassifier"]
-
 
 @dataclass(kw_only=True, eq=False, repr=False)
 class TreeNetClassifier(Classifier):
@@ -75,7 +73,7 @@ class TreeNetClassifier(Classifier):
         require(
             isinstance(tree, Tree),
             f"tree must be a Tree or a function that returns one, not {type(tree).__name__}; "
-            "treenet.extras.from_sklearn converts scikit-learn's",
+            "treenet.from_sklearn converts scikit-learn's",
         )
         return adopt(tree, data)
 

@@ -12,8 +12,6 @@ from treenet.extras.quest import quest
 from treenet.extras.randomized import randomized_trees
 from treenet.tree import Tree
 
-__all__ = ["QuestClassifier", "RandomizedTreesClassifier"]
-
 
 @dataclass(kw_only=True, eq=False, repr=False)
 class RandomizedTreesClassifier(Classifier):

@@ -10,8 +10,6 @@ from treenet.estimators.base import Classifier
 from treenet.pruning import prune
 from treenet.tree import Tree, grow
 
-__all__ = ["C45Classifier", "ID3Classifier"]
-
 
 @dataclass(kw_only=True, eq=False, repr=False)
 class ID3Classifier(Classifier):

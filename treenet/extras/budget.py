@@ -14,7 +14,7 @@ from treenet.parts.thresholds import Thresholds
 from treenet.rules import extract_rules, simplify
 from treenet.tree import Tree
 
-__all__ = ["hidden_units", "shrink"]
+__all__ = ["shrink"]
 
 
 def hidden_units(tree: Tree) -> int:

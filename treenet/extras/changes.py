@@ -18,7 +18,7 @@ from treenet.parts.literal import Literal
 from treenet.parts.rows import encode
 from treenet.parts.text import columns, number
 
-__all__ = ["Changes", "LiteralChange", "RuleChange", "what_changed"]
+__all__ = ["what_changed"]
 
 NOTABLE = 0.25  # an input is taken in if it sways a unit this much, against the unit's own
 DEAD = 0.05  # a rule is dead if holding its unit still moves no output of any row this far

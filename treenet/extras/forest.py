@@ -16,8 +16,6 @@ from treenet.pruning import prune
 from treenet.rules import extract_rules, simplify
 from treenet.tree import Tree, grow
 
-__all__ = ["bagged_trees", "tune_forest"]
-
 
 def bagged_trees(
     data: Dataset, n_trees: int = 10, *, cf: float | None = 0.25, min_cases: int = 2, seed: int = 0

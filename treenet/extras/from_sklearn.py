@@ -12,8 +12,6 @@ from treenet.parts.literal import Literal
 from treenet.parts.node import Node
 from treenet.tree import Tree
 
-__all__ = ["from_sklearn"]
-
 
 def from_sklearn(fitted: Any, schema: Schema | None = None) -> Tree:
     """A fitted `DecisionTreeClassifier` as a `Tree` that agrees with it on every complete row.

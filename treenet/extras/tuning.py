@@ -20,7 +20,7 @@ from treenet.network import Network
 from treenet.parts.inputs import Inputs
 from treenet.parts.training import Examples, Recorder, Settings, require_stable, trainable
 
-__all__ = ["tune", "tune_many"]
+__all__ = ["tune"]
 
 BATCH = 64
 NUMERIC_JITTER = 0.3  # of an input's spread within a class

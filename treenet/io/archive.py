@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-import importlib
 import math
-import pkgutil
 import re
 from concurrent.futures import Executor
 from typing import Any
@@ -13,6 +11,10 @@ import numpy as np
 
 from treenet.dataset import Schema
 from treenet.errors import TreenetError, require
+from treenet.estimators.backprop import BackpropClassifier
+from treenet.estimators.compiled import TreeNetClassifier, TreeNetForestClassifier
+from treenet.estimators.hall import QuestClassifier, RandomizedTreesClassifier
+from treenet.estimators.trees import C45Classifier, ID3Classifier
 from treenet.extras.ensemble import Ensemble
 from treenet.io import model_json
 from treenet.io.model_json import Json
@@ -27,18 +29,18 @@ MODELS: dict[str, tuple[type, Any, Any]] = {
 }
 STORED = (Schema, Curve, Tree, RuleSet, Network, Ensemble)
 LEARNED = re.compile(r"[a-z]\w*_")
-
-
-def estimators() -> dict[str, Any]:
-    """The package's own estimators, by name. A file can make no other class."""
-    package = importlib.import_module("treenet.estimators")
-    names = [f"{package.__name__}.{found.name}" for found in pkgutil.iter_modules(package.__path__)]
-    return {
-        name: kind
-        for module in map(importlib.import_module, names)
-        for name, kind in vars(module).items()
-        if isinstance(kind, type) and hasattr(kind, "_learn") and name != "Classifier"
-    }
+ESTIMATORS: dict[str, Any] = {  # a file can make no other class
+    kind.__name__: kind
+    for kind in (
+        ID3Classifier,
+        C45Classifier,
+        BackpropClassifier,
+        TreeNetClassifier,
+        TreeNetForestClassifier,
+        RandomizedTreesClassifier,
+        QuestClassifier,
+    )
+}
 
 
 class Packer:
@@ -69,7 +71,7 @@ class Packer:
 
     def _estimator(self, thing: Any) -> Json:
         name = type(thing).__name__
-        if estimators().get(name) is not type(thing):
+        if ESTIMATORS.get(name) is not type(thing):
             advice = "; save its model_ instead" * hasattr(thing, "model_")
             kinds = "a tree, rules, a network, an ensemble or one of treenet's fitted estimators"
             raise TreenetError(f"cannot save {name}: expected {kinds}{advice}")
@@ -134,7 +136,7 @@ def _unpack(saved: Json, made: list[Any]) -> Any:
 
 
 def _unpack_estimator(saved: Json, made: list[Any]) -> Any:
-    kind = estimators().get(saved["class"])
+    kind = ESTIMATORS.get(saved["class"])
     if kind is None:
         raise TreenetError(f"this release has no estimator {saved['class']!r:.60}")
     estimator = kind(**{name: _value(x, made) for name, x in saved["settings"].items()})

@@ -12,8 +12,6 @@ from treenet.io.rule_line import Line, Vocabulary, plain
 from treenet.parts.text import number
 from treenet.rules import Rule, RuleSet
 
-__all__ = ["parse_rules"]
-
 TALLY = re.compile(r"\s\[(\d+(?:\.\d+)?) cases?, (\d+(?:\.\d+)?) wrong\]\s*$")
 
 

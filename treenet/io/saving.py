@@ -16,8 +16,6 @@ from treenet.io.atomic import write_atomically
 from treenet.io.tables.source import MAX_BYTES, FilePath, read_bytes
 from treenet.network import Curve
 
-__all__ = ["restore", "save"]
-
 VERSION = 1  # raise it when older releases could misread the layout; go on reading every older one
 
 

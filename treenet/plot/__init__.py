@@ -4,12 +4,11 @@ Each function draws on the `ax` that you give it, or on a new figure, and return
 Nothing here changes matplotlib's settings.
 """
 
-from treenet.plot import palette, style
 from treenet.plot.boundaries import points, regions
 from treenet.plot.learning import curves
 from treenet.plot.matrix import confusion
 from treenet.plot.networks import network
-from treenet.plot.overview import line, picture
+from treenet.plot.overview import line
 from treenet.plot.rule_lists import rules
 from treenet.plot.trees import tree
 
@@ -18,11 +17,8 @@ __all__ = [
     "curves",
     "line",
     "network",
-    "palette",
-    "picture",
     "points",
     "regions",
     "rules",
-    "style",
     "tree",
 ]

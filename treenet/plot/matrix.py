@@ -11,8 +11,6 @@ from treenet.evaluate import Confusion
 from treenet.plot import style
 from treenet.plot.palette import BLUE, INK, RED
 
-__all__ = ["confusion"]
-
 MAX_NUMBERED = 30  # with more classes than this, the cells are only shaded
 
 

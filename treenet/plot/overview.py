@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import io
-
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
@@ -54,7 +52,6 @@ def picture(model: object) -> bytes | None:
         diagram = network_diagram(model)
     else:
         return None
-    figure, png = Figure(figsize=diagram.inches(), facecolor="white"), io.BytesIO()
+    figure = Figure(figsize=diagram.inches())
     diagram.draw(figure.add_axes((0, 0, 1, 1)))
-    figure.savefig(png, format="png", dpi=100)
-    return png.getvalue()
+    return style.png(figure)

@@ -6,24 +6,6 @@ shade, each class has a marker too, and diagrams write the class's name beside i
 
 from matplotlib.colors import to_hex, to_rgb
 
-__all__ = [
-    "BLUE",
-    "FAINT",
-    "GREEN",
-    "GREY",
-    "INK",
-    "NEGATIVE",
-    "ORANGE",
-    "PINK",
-    "POSITIVE",
-    "RED",
-    "SKY",
-    "YELLOW",
-    "colour",
-    "marker",
-    "tint",
-]
-
 BLUE, ORANGE, GREEN, PINK = "#0072b2", "#e69f00", "#009e73", "#cc79a7"
 SKY, RED, YELLOW = "#56b4e9", "#d55e00", "#f0e442"
 INK, GREY, FAINT = "#1a1a1a", "#666666", "#d0d0d0"

@@ -2,16 +2,16 @@
 
 from __future__ import annotations
 
+import io
 from collections.abc import Sequence
 from typing import Any
 
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
+from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
 from treenet.errors import require
-
-__all__ = ["FONT", "PLAIN", "axes", "label", "legend", "panels", "percent"]
 
 FONT = 12.0  # points
 PLAIN: dict[str, Any] = {"parse_math": False, "usetex": False}  # so "$5 to $10" is not a formula
@@ -80,3 +80,10 @@ def legend(
     for text, words in zip(ax.legend(handles, ["x"] * len(labels), **options).get_texts(), labels):
         text.set(text=words, **PLAIN)
     return ax
+
+
+def png(figure: Figure, dpi: int = 100) -> bytes:
+    """A figure as the content of a PNG file."""
+    file = io.BytesIO()
+    figure.savefig(file, format="png", dpi=dpi, facecolor="white")
+    return file.getvalue()

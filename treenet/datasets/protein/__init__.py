@@ -5,7 +5,7 @@ tree = treenet.grow(train.windows(15))
 test.accuracy(tree.predict(test.windows(15)))
 """
 
-from treenet.datasets.protein.chains import AMINO_ACIDS, STRUCTURES, Accuracy, Chains
+from treenet.datasets.protein.chains import AMINO_ACIDS, STRUCTURES, Chains
 from treenet.datasets.protein.jpred import available, load
 from treenet.datasets.protein.reading import read
 from treenet.datasets.protein.simulated import simulate
@@ -13,7 +13,6 @@ from treenet.datasets.protein.simulated import simulate
 __all__ = [
     "AMINO_ACIDS",
     "STRUCTURES",
-    "Accuracy",
     "Chains",
     "available",
     "load",

@@ -14,8 +14,6 @@ from treenet.datasets.protein.reading import assemble, members
 from treenet.errors import TreenetError, require
 from treenet.io.atomic import make_folder, write_atomically
 
-__all__ = ["main"]
-
 # One commit of a public copy of the set. Each archive is pinned by its git blob id.
 SOURCE = (
     "https://raw.githubusercontent.com/JiaGengChang/JPred4_retraining/"

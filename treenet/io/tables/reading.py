@@ -142,11 +142,8 @@ def _dataset(sheet: Sheet, columns: list[Column], target: Column, decimal: str |
     if target.values is None:
         sheet.notes += doubts.about_classes(target.name, classes, y)
 
-    converter, X, attributes = (
-        Converter(sheet, columns, decimal),
-        np.empty((len(y), len(columns))),
-        [],
-    )
+    converter = Converter(sheet, columns, decimal)
+    X, attributes = np.empty((len(y), len(columns))), []
     for j, column in enumerate(columns):
         attribute, X[:, j] = converter.convert(column)
         column.pieces.clear()

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import io
 import multiprocessing
 import sys
 from collections.abc import Mapping
@@ -60,10 +59,11 @@ def _with_progress(epochs: Mapping[str, int], seed: int) -> dict[str, Result]:
 def _write(results: Mapping[str, Result], text: str, folder: Path) -> None:
     from matplotlib.figure import Figure
 
+    from treenet.plot.style import png
+
     write_atomically(folder / "banerjee.txt", f"{text}\n".encode())
     write_atomically(folder / "banerjee.json", to_json(results).encode())
     for name in results:
-        figure, png = Figure(figsize=(6.4, 4), layout="constrained"), io.BytesIO()
+        figure = Figure(figsize=(6.4, 4), layout="constrained")
         draw_curves(results, name, figure.add_subplot())
-        figure.savefig(png, format="png", dpi=110)
-        write_atomically(folder / f"figure-{FIGURE[name]}-{name}.png", png.getvalue())
+        write_atomically(folder / f"figure-{FIGURE[name]}-{name}.png", png(figure, dpi=110))

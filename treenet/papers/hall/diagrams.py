@@ -15,8 +15,6 @@ from treenet.errors import require
 from treenet.plot import style
 from treenet.plot.palette import BLUE, FAINT, GREEN, GREY, INK, ORANGE, tint
 
-__all__ = ["structure"]
-
 CENTRED: dict[str, Any] = {"ha": "center", "va": "center", "size": style.FONT}
 ARROW = {"arrowstyle": "-|>", "color": INK, "lw": 1.5}
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import io
 from pathlib import Path
 from typing import Any
 
@@ -51,10 +50,9 @@ def figure(results: Results, number: int, ax: Axes | None = None) -> Axes:
 
 def save_all(results: Results, folder: Path) -> None:
     for number, size in SIZES.items():
-        sheet, file = Figure(figsize=size, layout="constrained"), io.BytesIO()
+        sheet = Figure(figsize=size, layout="constrained")
         figure(results, number, sheet.add_subplot())
-        sheet.savefig(file, format="png", dpi=100)
-        write_atomically(folder / f"hall-figure-{number}.png", file.getvalue())
+        write_atomically(folder / f"hall-figure-{number}.png", style.png(sheet))
 
 
 def _sweep(ax: Axes, results: Results, curves: dict[str, Any], measure: str) -> None:

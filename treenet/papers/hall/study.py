@@ -23,7 +23,7 @@ from treenet.papers.hall.store import Job, Store
 from treenet.papers.hall.summary import summarise
 
 TREES_PER_STAGE = 4
-REVISION = 1  # raise this when a stage changes what it computes, so that old ones are not reused
+REVISION = 2  # raise this when a stage changes what it computes, so that old ones are not reused
 
 
 def replicate(
