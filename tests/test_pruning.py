@@ -4,8 +4,9 @@ import pytest
 from helpers import FIGURE_1_1, random_table
 
 import treenet as tn
-from treenet import pruning
 from treenet.datasets.synthetic import figure_1_1
+from treenet.fast import raising
+from treenet.parts.node import walk
 
 LEAVES = [(6, 0), (1, 0), (16, 1), (14, 5), (4.5, 0.5), (100, 10)]
 
@@ -49,9 +50,16 @@ def test_collapse_removes_splits_that_mend_no_error():
 def test_pricing_a_raise_by_difference_changes_no_tree(seed, monkeypatch):
     data = random_table(seed, missing=0)
     grown, settings = tn.grow(data, "gain"), [(1, True), (0.25, False), (0.00001, True)]
-    quick = [str(tn.prune(grown, data, cf, release8=table)) for cf, table in settings]
-    monkeypatch.setattr(pruning, "routes_whole", lambda *_: False)
-    assert [str(tn.prune(grown, data, cf, release8=table)) for cf, table in settings] == quick
+    if seed % 2:  # a tree from elsewhere may put the upper side first
+        for node in list(walk(grown.root)):
+            node.branches = dict(reversed(node.branches.items()))
+
+    def pruned(name, value):
+        monkeypatch.setattr(raising, name, value)
+        return [str(tn.prune(grown, data, cf, release8=table)) for cf, table in settings]
+
+    by_arrays, row_by_row = pruned("FEW", 0), pruned("FEW", len(data))
+    assert by_arrays == row_by_row == pruned("_splits_no_case", lambda *_: False)
 
 
 def test_a_tree_built_by_hand_can_be_pruned_on_data():

@@ -13,9 +13,9 @@ from statistics import NormalDist
 
 import numpy as np
 
-from treenet.dataset import Array, Dataset
+from treenet.dataset import Dataset
 from treenet.errors import require_kind, require_number
-from treenet.fast.raising import raised_errors, routes_whole
+from treenet.fast.raising import Raiser
 from treenet.parts.cases import Cases, partition
 from treenet.parts.node import Node, flatten, majority, unflatten, walk
 from treenet.parts.rows import conform
@@ -47,19 +47,19 @@ def prune(
     if cf is None:
         return Tree(root, tree.schema)
     bound = _bound_for(cf, release8)
-    complete = routes_whole(root, data)
 
-    def cost(counts: Array) -> float:
-        size = sum(weights := counts.tolist())
-        return bound(size, size - max(weights))
+    def cost(counts: list[float]) -> float:
+        size = sum(counts)
+        return bound(size, size - max(counts))
 
     estimate: dict[Node, float] = {}  # the sum of the bounds of the leaves below a node
+    raiser = Raiser(root, data, cost, estimate)
     todo: list[tuple[Node, Cases, list[Cases] | None]] = [(root, Cases.every(data), None)]
     while todo:
         node, cases, branches = todo.pop()
         if branches is None:  # on the way down: count the cases, and see to the children first
             node.counts = cases.counts(data)
-            estimate[node] = cost(node.counts)
+            estimate[node] = cost(node.counts.tolist())
             if node.branches:
                 branches = partition(cases, list(node.branches), data)
                 todo.append((node, cases, branches))
@@ -68,13 +68,13 @@ def prune(
 
         children = list(node.branches.values())
         as_leaf, as_tree = estimate[node], sum(estimate[child] for child in children)
-        most = max(child.size for child in children)
-        i = max(i for i, child in enumerate(children) if child.size > most - EPS)
         as_branch = math.inf
         if raising:
-            others = branches[:i] + branches[i + 1 :] if complete else None
-            limit = as_tree + LEEWAY
-            as_branch = raised_errors(children[i], cases, others, data, cost, estimate, limit)
+            sizes = [child.size for child in children]
+            most = max(sizes)
+            i = max(i for i, size in enumerate(sizes) if size > most - EPS)
+            siblings = branches[:i] + branches[i + 1 :]
+            as_branch = raiser.price(children[i], cases, siblings, limit=as_tree + LEEWAY)
 
         if as_leaf < min(as_tree, as_branch) + LEEWAY:
             node.branches = {}

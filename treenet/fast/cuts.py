@@ -75,15 +75,15 @@ def by_stepping(ranks: Ranks, part: slice, batch: Batch, y: Array, xlogx: Array)
     keys, n = _keys(ranks, part, batch), len(y)
     keys.sort(axis=1)
     classes = keys.astype(np.min_scalar_type((1 << ranks.bits) - 1)) & (1 << ranks.bits) - 1
-    order = classes.argsort(axis=1, kind="stable")  # by class, then node, then value
-    order += np.arange(0, keys.size, n)[:, None]
 
     counts = np.bincount(y.astype(np.intp) * len(batch.lengths) + batch.node)
     staying = counts.cumsum().repeat(counts) - np.arange(1, n + 1)
     moved = counts.repeat(counts) - staying
-    steps = np.empty(keys.size)
-    steps[order] = xlogx[moved] - xlogx[moved - 1] + xlogx[staying] - xlogx[staying + 1]
-    saved = steps.reshape(keys.shape).cumsum(axis=1)
+    steps = xlogx[moved] - xlogx[moved - 1] + xlogx[staying] - xlogx[staying + 1]
+    saved = np.empty(keys.shape)
+    for line, own in zip(saved, classes):  # a column at a time stays in the cache
+        line[own.argsort(kind="stable")] = steps  # they are by class, then node, then value
+        np.add.accumulate(line, out=line)
 
     left, size = np.arange(1, n + 1) - batch.starts[batch.node], batch.lengths[batch.node]
     saved += xlogx[size] - xlogx[left] - xlogx[size - left]
@@ -105,10 +105,10 @@ def _keys(ranks: Ranks, part: slice, batch: Batch) -> Array:
 
 def _allowed(ranks: Ranks, part: slice, rank: Array) -> Array:
     """Where sorted neighbours differ enough to be cut apart."""
-    flat, allowed = rank.ravel(), np.zeros(rank.size, dtype=bool)
-    np.greater(flat[1:], flat[:-1], out=allowed[:-1])
-    if ranks.beyond is not None:  # only neighbours that are close in rank can be close in value
-        i = np.flatnonzero((flat[1:] - flat[:-1] < ranks.crowd) & allowed[:-1])
-        cell = i // rank.shape[1] * (ranks.width + 1) + flat[i].astype(np.intp)
-        allowed[i] = flat[i + 1] >= ranks.beyond[part].ravel()[cell]
-    return allowed.reshape(rank.shape)
+    allowed = np.zeros(rank.shape, dtype=bool)
+    if ranks.beyond is None:
+        np.greater(rank.ravel()[1:], rank.ravel()[:-1], out=allowed.ravel()[:-1])
+    else:
+        for answer, line, beyond in zip(allowed, rank, ranks.beyond[part]):
+            np.greater_equal(line[1:], beyond.take(line[:-1].astype(np.intp)), out=answer[:-1])
+    return allowed

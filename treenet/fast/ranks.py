@@ -45,8 +45,7 @@ class Ranks:
         # beyond[j, r] is the first rank far enough above r for a cut to fall between the two.
         self.beyond: Array | None = None
         far = [_beyond(values) for values in self.values if c45]
-        self.crowd = max([1, *(int((f - np.arange(len(f))).max(initial=1)) for f in far)])
-        if self.crowd > 1:
+        if any((f - np.arange(len(f)) > 1).any() for f in far):
             self.beyond = np.zeros((len(columns), self.width + 1), np.min_scalar_type(self.width))
             for row, ranks_beyond in zip(self.beyond, far):
                 row[: len(ranks_beyond)] = ranks_beyond

@@ -11,10 +11,18 @@ from functools import cached_property
 import numpy as np
 
 from treenet.dataset import Array, Schema
+from treenet.parts.literal import Literal
 from treenet.parts.node import Node
 from treenet.splits import EPS
 
 LEAST = 5e-324  # the least float above zero
+
+
+def as_cut(literal: Literal) -> tuple[float, float] | None:
+    """An upper bound on one attribute as (value, slack): it holds if x - value < slack."""
+    if literal.op[0] != "<" or not isinstance(literal.attribute, str):
+        return None
+    return literal.value, literal.slack or (LEAST if literal.op == "<=" else 0.0)
 
 
 class Router:
@@ -33,9 +41,9 @@ class Router:
         self.value, self.slack = np.zeros((2, len(self.nodes)))
         for i in np.flatnonzero(self.fan).tolist():
             literal = next(iter(self.nodes[i].branches))
-            if literal.op[0] == "<" and isinstance(literal.attribute, str):
-                self.column[i], self.value[i] = schema.position(literal.attribute), literal.value
-                self.slack[i] = literal.slack or (LEAST if literal.op == "<=" else 0.0)
+            if cut := as_cut(literal):
+                self.column[i] = schema.position(str(literal.attribute))
+                self.value[i], self.slack[i] = cut
 
     @cached_property
     def size(self) -> Array:
