@@ -80,7 +80,7 @@ def by_stepping(ranks: Ranks, part: slice, batch: Batch, y: Array, xlogx: Array)
     staying = counts.cumsum().repeat(counts) - np.arange(1, n + 1)
     moved = counts.repeat(counts) - staying
     steps = xlogx[moved] - xlogx[moved - 1] + xlogx[staying] - xlogx[staying + 1]
-    saved = np.empty(keys.shape)
+    saved: Array = np.empty(keys.shape)
     for line, own in zip(saved, classes):  # a column at a time stays in the cache
         line[own.argsort(kind="stable")] = steps  # they are by class, then node, then value
         np.add.accumulate(line, out=line)

@@ -46,9 +46,7 @@ class Raiser:
                 total += self._one_by_one(node, cases.rows, limit - total)
             elif node.branches:
                 branches = partition(cases, list(node.branches), self.data)
-                todo += [
-                    pair for pair in zip(node.branches.values(), branches) if len(pair[1].rows)
-                ]
+                todo += [(c, b) for c, b in zip(node.branches.values(), branches) if len(b.rows)]
             elif self.whole:
                 total += self.cost((node.counts + cases.counts(self.data)).tolist())
                 total -= self.estimate[node]

@@ -14,6 +14,7 @@ import numpy as np
 
 from treenet.dataset import Array, Attribute, Schema
 from treenet.errors import require
+from treenet.extras.by_hand import check_test
 from treenet.network import Curve, Network
 from treenet.parts.inputs import Inputs
 from treenet.parts.literal import Combination, Literal, check_literal
@@ -55,8 +56,9 @@ def unpack_tree(saved: Json, schema: Schema) -> Tree:
         test = _literals(node["branches"], schema)
         require(counts.min() >= 0 and awaited > 0, "the nodes do not form a tree")
         require(type(label) is int and 0 <= label < len(counts), f"no class has number {label}")
-        one_test = len({b.attribute for b in test}) <= 1 and len(set(test)) == len(test)
-        require(one_test, "a node's branches are not one test")
+        require(len(set(test)) == len(test), "a node repeats a branch")
+        if test:
+            check_test(test)
         flat.append((counts, label, test))
         awaited += len(test) - 1
     require(awaited == 0, "some of the tree's nodes are missing")
