@@ -52,6 +52,18 @@ def prune(
         size = sum(counts)
         return bound(size, size - max(counts))
 
+    prune_nodes(root, data, cost, raising)
+    root.label = majority(root.counts)
+    for node in walk(root):
+        for child in node.branches.values():
+            child.label = majority(child.counts, otherwise=node.label)
+    return Tree(root, tree.schema)
+
+
+def prune_nodes(
+    root: Node, data: Dataset, cost: Callable[[list[float]], float], raising: bool
+) -> None:
+    """From the leaves up, make each node the cheapest of a leaf, itself, and its largest branch."""
     estimate: dict[Node, float] = {}  # the sum of the bounds of the leaves below a node
     raiser = Raiser(root, data, cost, estimate)
     todo: list[tuple[Node, Cases, list[Cases] | None]] = [(root, Cases.every(data), None)]
@@ -72,7 +84,7 @@ def prune(
         if raising:
             sizes = [child.size for child in children]
             most = max(sizes)
-            i = max(i for i, size in enumerate(sizes) if size > most - EPS)
+            i = max(i for i, size in enumerate(sizes) if size > most - EPS)  # the last of a tie
             siblings = branches[:i] + branches[i + 1 :]
             as_branch = raiser.price(children[i], cases, siblings, limit=as_tree + LEEWAY)
 
@@ -83,12 +95,6 @@ def prune(
             todo.append((node, cases, None))  # the raised subtree has new cases: prune it afresh
         else:
             estimate[node] = as_tree
-
-    root.label = majority(root.counts)
-    for node in walk(root):
-        for child in node.branches.values():
-            child.label = majority(child.counts, otherwise=node.label)
-    return Tree(root, tree.schema)
 
 
 def collapse(tree: Tree) -> Tree:

@@ -92,14 +92,19 @@ assert tn.agreement(rules, tree, iris) == 1  # they give every row the same clas
 
 # %%
 net = tn.compile_rules(rules, train, seed=0)
+plot.network(net, flower)
+plt.show()
+
+# %% [markdown]
+# That is our flower's way through the network. The number after an arrow is the unit's output, and
+# the output unit that is most on gives the class. The inputs are rescaled, so that 0 means an
+# average flower. Step back, and you see one piece of knowledge in three forms:
+
+# %%
 plot.line(tree, rules, net, flower)
 plt.show()
 
 # %% [markdown]
-# Here is one piece of knowledge in three forms, with our flower's way through each. In the network,
-# the number after an arrow is the unit's output, and the output unit that is most on gives the
-# class. The inputs are rescaled, so that 0 means an average flower.
-#
 # No magic is hidden here. This is all the code that makes an AND unit: a weight `sigma` for each
 # input, and a constant that keeps the sum below zero unless all the inputs are on.
 

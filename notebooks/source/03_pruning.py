@@ -179,12 +179,12 @@ plot.tree(raised, ax=right).set_title("with raising")
 plt.show()
 
 # %% [markdown]
-# The real code is long, but most of it keeps a to-do list in place of recursion. Skip to the line
-# that starts `children =`, and read how `as_leaf`, `as_tree` and the third choice, `as_branch`, are
-# compared. `LEEWAY` is our 0.1.
+# The real code keeps a to-do list in place of recursion. Skip to the line that starts `children =`,
+# and read how `as_leaf`, `as_tree` and the third choice, `as_branch`, are compared. `cost` is the
+# error bound, and `LEEWAY` is our 0.1.
 
 # %%
-show_source(tn.prune)
+show_source(tn.pruning.prune_nodes)
 
 # %% [markdown]
 # With raising turned off, it should give exactly our trees.

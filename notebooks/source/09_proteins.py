@@ -20,13 +20,13 @@
 # `python run.py download protein` in the project's folder), or set the environment variable
 # `TREENET_DATA` to a copy.
 #
-# The data is the JPred4 set of Drozdetskiy, Cole,
-# Procter and Barton (2015). The paper's own proteins were different ones, so we can hope for its
-# pattern but not for its digits.
+# The data is the JPred4 set of Drozdetskiy, Cole, Procter and Barton (2015). The paper's own
+# proteins were different ones, so we can hope for its pattern but not for its digits.
 
 # %%
 import matplotlib.pyplot as plt
 import numpy as np
+from IPython.display import Markdown, display
 
 import treenet as tn
 from treenet import plot
@@ -81,10 +81,11 @@ toy_rows
 # ## The gap
 #
 # The network is the paper's: 315 inputs, 75 hidden units and 3 outputs. We have about a twentieth
-# of the rows, so we take steps twenty times as long as the paper's 0.00005.
+# of the rows, so we take steps twenty times as long as the paper's 0.00005. `hall.snapshots` keeps
+# the epochs that you ask for out of this endless course of training:
 
 # %%
-show_source(hall.snapshots)
+show_source(hall.network.training)
 
 # %% [markdown]
 # **Predict:** always answering "coil" gets about 41%. What will C4.5 get?
@@ -172,16 +173,16 @@ assert by_units > halfway and by_line > halfway
 # ## The study at full size
 #
 # What follows was recorded from all 218,421 training residues. This command remakes it, and with
-# `--quick` it runs a tenth in about two minutes:
+# `--quick` it runs a tenth in a minute or two:
 #
 #     treenet replicate hall --out results
 
 # %%
 print(hall.report(results, "data"))
 level = {name: system["per_residue"] for name, system in results["systems"].items()}
-left, right = plot.style.panels(2, (6.2, 4.2), sharey=True)
-figure(results, 2, left)
-figure(results, 3, right)
+for number, ax in zip([2, 3], plot.style.panels(2, (8, 3.8), columns=1)):
+    figure(results, number, ax)
+plt.show()
 assert level["c45"] + 5 < level["c45_best"] < level["network"] - 13
 
 # %% [markdown]
@@ -236,8 +237,9 @@ slider(draw_pruning, cf=results["curves"]["c45"]["cf"])
 # those measurements is the *interval*.
 
 # %%
+display(Markdown(hall.report(results, "accuracy")))
 figure(results, 7)
-print(hall.report(results, "accuracy"))
+plt.show()
 assert level["relabelled"] < level["c45_best"] < level["linear"] < level["network"]
 assert level["hidden_early_best"] < level["vote_pruned"] < level["network"]
 assert round(level["c45_best"] - level["c45"]) == 6
@@ -258,7 +260,7 @@ assert round(level["network"] - level["linear"]) == 5
 # look at the test chains.
 
 # %%
-print(hall.report(results, "choices", "times"))
+display(Markdown(hall.report(results, "choices", "times")))
 best = [name for name in level if name.endswith("_best")]
 assert all(level[name] - level[name.replace("best", "chosen")] < 0.5 for name in best)
 assert level["network_equal_time"] > level["c45_best"] + 10
@@ -271,7 +273,7 @@ assert level["network_equal_time"] > level["c45_best"] + 10
 # resampled chains. It *held* if its whole interval lies above zero.
 
 # %%
-print(hall.report(results, "claims"))
+display(Markdown(hall.report(results, "claims")))
 assert hall.report(results, "claims").count(" held ") == len(results["contrasts"]) - 2
 
 # %% [markdown]

@@ -1,5 +1,5 @@
 # %% [markdown]
-# # 10. Beyond the papers: a network worth choosing
+# # 10. Beyond the papers
 #
 # Banerjee found that a tree gives a network a head start. Hall and colleagues found a problem on
 # which trees are far behind networks. Can both be right? And would you choose a tree-born network

@@ -1,5 +1,5 @@
 # %% [markdown]
-# # 10b. From written rules to a network, and back
+# # 10b. Written rules, and the way back
 #
 # Biologists wrote sixteen rules for recognising a certain kind of DNA. On real sequences the rules
 # do hardly better than tossing a coin. Yet a network made from them, shown twenty sequences but not

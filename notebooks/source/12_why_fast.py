@@ -304,6 +304,10 @@ for name, spent in times.items():
     print(f"{name:17} {1000 * spent:7.2f} ms {times['weight_by_weight'] / spent:6.0f} x")
 
 # %% [markdown]
+# On a large network the matrix products are now most of the work. Some of the rest goes on making
+# a new array for every formula. `BackpropClassifier` saves that by writing over old ones, in
+# `treenet/fast/buffered.py`. Compare it with `backprop.py` to see what that costs the reader.
+#
 # ### When the rows cannot be batched
 #
 # Banerjee updates the weights after *every* row, so each row must wait for the one before. But his

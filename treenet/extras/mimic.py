@@ -51,6 +51,7 @@ def mimic(
     require_whole("max_leaves", max_leaves, least=1)
     require_whole("queries", queries, least=0)
     require_whole("seed", seed, least=0)
+    model = getattr(model, "model_", model)  # a fitted estimator will do
     y, schema, rng = relabel(model, data).y, model.schema, np.random.default_rng(seed)
     data = Dataset(encode(data, schema).astype(float), y, schema)
 

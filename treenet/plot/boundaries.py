@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.colors import to_rgb
+from matplotlib.ticker import MaxNLocator
 
 from treenet.dataset import Array, Dataset, require_dataset
 from treenet.errors import require
@@ -48,6 +49,8 @@ def points(
     for axis, j in zip((ax.xaxis, ax.yaxis), plane):
         if (values := data.attributes[j].values) is not None:
             axis.set_ticks(range(len(values)), values, **style.PLAIN)
+        else:
+            axis.set_major_locator(MaxNLocator(nbins=6, steps=[1, 2, 5, 10]))
     style.label(ax, title, *(data.schema.names[j] for j in plane))
     if legend:
         names = [str(data.classes[c]) for c in present]

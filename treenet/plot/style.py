@@ -9,6 +9,7 @@ from typing import Any
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.layout_engine import ConstrainedLayoutEngine
 from matplotlib.ticker import MaxNLocator
 
 from treenet.errors import require
@@ -37,8 +38,9 @@ def panels(
     columns = min(columns or n, n)
     rows = -(-n // columns)
     inches = (size[0] * columns, size[1] * rows)
+    layout = ConstrainedLayoutEngine(hspace=0.08)  # so that a title is not read as the label above
     _, grid = pyplot.subplots(
-        rows, columns, figsize=inches, layout="constrained", squeeze=False, **options
+        rows, columns, figsize=inches, layout=layout, squeeze=False, **options
     )
     for spare in grid.flat[n:]:
         spare.remove()
