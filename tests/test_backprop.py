@@ -27,6 +27,12 @@ def test_gradients_match_finite_differences(hidden, loss):
     assert tn.gradient_check(net, IRIS[::40]) < 1e-7
 
 
+def test_the_gradient_check_gives_no_verdict_on_a_saturated_network():
+    rules = tn.extract_rules(tn.prune(tn.grow(IRIS), IRIS))
+    with pytest.raises(tn.TreenetError, match="too flat"):
+        tn.gradient_check(tn.compile_rules(rules, IRIS, k=16), IRIS)
+
+
 def test_the_gradient_check_catches_mistakes():
     net = tn.random_network(IRIS, (3,))
 

@@ -130,3 +130,9 @@ def test_generalized_rules_are_in_order_of_reliability_with_true_counts():
 def test_a_rule_that_does_not_fit_its_schema_is_refused(rule, message):
     with pytest.raises(tn.TreenetError, match=message):
         tn.make_rules([rule], tn.load("weather-numeric").schema)
+
+
+def test_simplifying_keeps_the_vote_on_a_missing_value():
+    high = ("x", ">", 1)
+    rules = tn.make_rules([([("x", "<=", 1)], "a"), ([high], "b"), ([high, ("x", ">", 0)], "b")])
+    assert rules.predict([[None]]) == tn.simplify(rules).predict([[None]])

@@ -14,7 +14,7 @@ from typing import TypeAlias
 import numpy as np
 
 from treenet.dataset import Array, Dataset
-from treenet.errors import require_whole
+from treenet.errors import require, require_whole
 from treenet.network import Network
 from treenet.parts.training import (
     Examples,
@@ -130,4 +130,6 @@ def gradient_check(net: Network, data: Dataset, backward: Backward = gradients) 
             parameter[i] = original
             slopes.append((losses[0] - losses[1]) / (2 * step))
     claimed, norm = np.concatenate([np.ravel(claim) for claim in claims]), np.linalg.norm
-    return float(norm(claimed - slopes) / (norm(claimed) + norm(slopes) + 1e-300))
+    measurable = norm(slopes) > 1e-6 * examples.measure(net)[0]  # or rounding would drown them
+    require(measurable, "the slopes are too flat to measure: use a lower k, or smaller weights")
+    return float(norm(claimed - slopes) / (norm(claimed) + norm(slopes)))

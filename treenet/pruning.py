@@ -39,6 +39,8 @@ def prune(
 ) -> Tree:
     """A pruned copy of a tree, given the data that it was grown on.
 
+    Every node's counts and class are taken afresh from that data.
+
     cf: the certainty factor, up to 0.5. The smaller, the harder the pruning. None only collapses.
     raising: let a node's largest branch take the node's place.
     release8: use the bound of Quinlan's release 8 in place of J48's. It allows a cf up to 1.

@@ -131,7 +131,7 @@ class RuleSet(Model, Sequence[Rule]):
     def _vote(self, X: Array) -> Array:
         votes = np.zeros((len(self.schema.classes), len(X)))
         overall = np.zeros(len(votes))  # where no rule might hold, all of them vote
-        for rule in self:
+        for rule in simplify(self):  # a repeated rule has no second vote
             c = self.schema.classes.index(rule.label)
             strength = rule.coverage - rule.errors + EPS  # so that without data each has one vote
             votes[c, rule.covers(X, self.schema, if_missing=True)] += strength

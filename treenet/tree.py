@@ -36,7 +36,7 @@ def grow(
     criterion: "gain_ratio" grows as C4.5 does, and "gain" as ID3 does. A function of your own,
         from a table of counts (branches by classes) to a score, takes the place of ID3's gain.
     min_cases: a test must send this many cases down two of its branches. Unless you say
-        otherwise it is 2 for C4.5, else 1.
+        otherwise it is 2 for C4.5, else 1. At a large node, C4.5 asks up to 25 of a numeric test.
     max_depth: the most tests on any path.
     """
     require_dataset(data)

@@ -147,6 +147,9 @@ print(tn.grow(two, max_depth=1))  # at most one test on any path
 # value that occurs in the training rows. Unlike a nominal attribute, a numeric one can be tested
 # again further down, at another threshold.
 #
+# At a large node C4.5 also passes over the cuts near either end. Each side must get a tenth of an
+# average class, though never more than 25 rows: here that is 5 of the 100.
+#
 # ### Many cuts are many chances
 #
 # **Predict.** We toss a coin for the class of 30 rows, and give each row a random number. The

@@ -385,8 +385,9 @@ for options in [{"k": 1000}, {"k": 1000, "beta": 0}, {"hard": True}]:
 # ## Names and holes
 #
 # A nominal attribute becomes one input for each of its values, which is 1 if the row has that value
-# and 0 if not. The literal "outlook = sunny" is then just "that input > 0.5". A missing value is
-# replaced by its input's mean, where the tree would have sent the row down every branch.
+# and 0 if not. The literal "outlook = sunny" is then just "that input > 0.5". These inputs are
+# shifted by their means too, which moves the biases. A missing value is replaced by its input's
+# mean, where the tree would have sent the row down every branch.
 
 # %%
 weather = tn.load("weather-numeric")

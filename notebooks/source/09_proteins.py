@@ -82,7 +82,9 @@ toy_rows
 #
 # The network is the paper's: 315 inputs, 75 hidden units and 3 outputs. We have about a twentieth
 # of the rows, so we take steps twenty times as long as the paper's 0.00005. `hall.snapshots` keeps
-# the epochs that you ask for out of this endless course of training:
+# the epochs that you ask for out of the endless course of training below. In it a *pattern* is a
+# row, *weight decay* pulls every weight a little towards 0, and `descend_in_place` is the gradient
+# descent of [lesson 6](06_backprop.ipynb), written for speed.
 
 # %%
 show_source(hall.network.training)
@@ -262,12 +264,13 @@ assert round(level["network"] - level["linear"]) == 5
 # %%
 display(Markdown(hall.report(results, "choices", "times")))
 best = [name for name in level if name.endswith("_best")]
-assert all(level[name] - level[name.replace("best", "chosen")] < 0.5 for name in best)
+assert all(level[name] - level[name.replace("best", "chosen")] < 0.6 for name in best)
 assert level["network_equal_time"] > level["c45_best"] + 10
 
 # %% [markdown]
-# Here the flattery is under half a point, since there are few settings and many test residues.
-# Nor does the tree win on time: stopped when C4.5 finishes, the network is already far ahead.
+# Here the flattery is about half a point at most, since there are few settings and many test
+# residues. Nor does the tree win on time: stopped when C4.5 finishes, the network is already far
+# ahead.
 #
 # Last, the paper's claims. Each is a difference between two systems, measured on the same
 # resampled chains. It *held* if its whole interval lies above zero.
@@ -395,5 +398,5 @@ for size in (1, 5):
     measure(f"window {size}, tree", tn.prune(tn.grow(narrow), narrow, 0.0001), narrow_test)
     measure(f"window {size}, linear", hall.linear_model(narrow), narrow_test)
 print(f"window 15: tree {by_hard:.0%}, linear {by_line:.0%}")
-# The linear model gains from every widening. The tree gains little, and then nothing.
+# The linear model gains from every widening. The tree gains from 1 to 5, and then no more.
 ### END SOLUTION

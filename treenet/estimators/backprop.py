@@ -49,7 +49,7 @@ class BackpropClassifier(Classifier):
             standardise=self.standardise,
             seed=seed,
         )
-        net = trainable(net.copy(self.dtype), self.loss)
+        net = trainable(net.copy(self.dtype), str(self.loss))
         examples = Examples.of(data, net)
         recorder = Recorder(net, examples, validation=None)
         course = descend_in_place(net, examples, settings, seed)

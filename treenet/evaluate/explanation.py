@@ -73,7 +73,7 @@ def _steps(tree: Tree, path: tuple[Literal, ...]) -> list[str]:
         node = node.branches[literal]
     if node.branches:
         attribute = next(iter(node.branches)).attribute
-        steps.append(f"  {attribute} is missing or unseen, so every branch below has a say")
+        steps.append(f"  {attribute} is missing or has no branch, so every branch has a say")
     return steps
 
 

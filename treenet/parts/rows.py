@@ -96,7 +96,8 @@ def conform(data: Dataset, schema: Schema) -> Dataset:
         return data
     codes = {label: code for code, label in enumerate(schema.classes)}
     for label in (data.classes[c] for c in np.unique(data.y)):
-        require(label in codes, f"the class {label!r} is not among {list(schema.classes)}")
+        advice = "a model made by hand needs data.schema as its schema"
+        require(label in codes, f"the class {label!r} is not among {[*schema.classes]}; {advice}")
     y = np.array([codes.get(label, 0) for label in data.classes])[data.y]
     return Dataset(encode(data, schema), y, schema)
 
@@ -189,8 +190,8 @@ def _doubt_unseen(attribute: Attribute, unseen: list[Any]) -> None:
     numbers = [cell for cell in unseen if isinstance(cell, Real) and not isinstance(cell, bool)]
     if numbers and not any(map(_spells_number, values)):
         raise TreenetError(
-            f"the number {_word(numbers[0])} is in {place}. Give the values themselves: "
-            "a dataset, say, and not its X"
+            f"the number {_word(numbers[0])} is in {place}. Give the values themselves, and "
+            "not codes for them: of a dataset, give the dataset and not its X"
         )
     known = {value.strip().casefold() for value in values}
     if alike := [cell for cell in unseen if _word(cell).strip().casefold() in known]:
