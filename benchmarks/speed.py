@@ -60,7 +60,7 @@ CASES = {
         workloads.proteins,
         {
             "treenet": partial(do.epoch, descend_in_place, 256, 0.1),
-            "backprop.py": partial(do.epoch, descend, 256, 0.1),
+            "train's plain loop": partial(do.epoch, descend, 256, 0.1),
             "scikit-learn": partial(do.sklearn_epoch, 256, 0.1),
             "matrix products": do.bare_products,
         },
@@ -70,7 +70,7 @@ CASES = {
         PROTEINS_20K,
         {
             "treenet": partial(do.epoch, descend_in_place, 1, 0.002),
-            "backprop.py": partial(do.epoch, descend, 1, 0.002),
+            "train's plain loop": partial(do.epoch, descend, 1, 0.002),
             "scikit-learn": partial(do.sklearn_epoch, 1, 0.002),
         },
     ),
