@@ -48,14 +48,13 @@ def train_many(
 
     # An epoch's rows are shuffled into x and targets, of which each step has its views.
     x, targets, steps = pile.x.copy(), pile.targets.copy(), []
-    size, shares = batch_size or x.shape[1], np.empty_like(targets)
-    counts = np.add.reduceat(pile.real, range(0, x.shape[1], size), axis=1, dtype=int)
-    share = np.c_[rates] / np.maximum(counts, 1)  # the learning rate rides along
-    shares[:] = (pile.real * share[:, np.arange(x.shape[1]) // size])[..., None]
-    for i, n in enumerate(counts.T):
-        part = slice(i * size, (i + 1) * size)
+    for batch in settings[0].batches(np.arange(x.shape[1])):
+        part = slice(batch[0], batch[-1] + 1)
+        n = pile.real[:, part].sum(axis=1)
+        share = pile.real[:, part] * (rates / np.maximum(n, 1))[:, None]  # the rate rides along
+        share = share[..., None].repeat(targets.shape[2], axis=2).astype(x.dtype)
         resting = None if n.all() else np.flatnonzero(_spread(stack, n == 0))  # out of rows
-        steps.append((x[:, part], targets[:, part], shares[:, part].copy(), resting))
+        steps.append((x[:, part], targets[:, part], share, resting))
     keep = np.array(momenta[0], x.dtype) if len(set(momenta)) == 1 else _spread(stack, momenta)
     decay = weight_decay * _spread(stack, rates, biases=False)
     parameters, gradient, velocity = stack.parameters, stack.gradient, np.zeros_like(decay)

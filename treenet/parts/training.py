@@ -79,8 +79,8 @@ class Examples(NamedTuple):
         """The network's mean loss on these examples, and its error rate."""
         loss, wrong = 0.0, 0
         for start in range(0, len(self.x), 2048):
-            x, targets = self.take(np.arange(start, min(start + 2048, len(self.x))))
-            z = net.scores(layers := net.forward(x))
+            layers = net.forward(self.x[start : start + 2048])
+            z, targets = net.scores(layers), self.targets[start : start + 2048]
             if net.loss == "squared":
                 loss += float(np.sum((layers[-1] - targets) ** 2)) / 2
             else:  # -log softmax(z), from z itself: an output may have rounded to 0
