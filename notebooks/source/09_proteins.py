@@ -264,7 +264,7 @@ assert round(level["network"] - level["linear"]) == 5
 # %%
 display(Markdown(hall.report(results, "choices", "times")))
 best = [name for name in level if name.endswith("_best")]
-assert all(level[name] - level[name.replace("best", "chosen")] < 0.6 for name in best)
+assert all(level[name] - level[name.replace("best", "chosen")] < 0.5 for name in best)
 assert level["network_equal_time"] > level["c45_best"] + 10
 
 # %% [markdown]
