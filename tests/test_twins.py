@@ -66,7 +66,7 @@ def test_growing_and_pruning(seed, mode, monkeypatch):
 @pytest.mark.parametrize("seed", range(12))
 def test_c45_without_the_price_of_a_cut(seed, monkeypatch):
     job = replace(Job.of(awkward(seed, monkeypatch), min_cases=1), mdl=False)
-    plain = job.tree(tree.decisions(job, tree.decide, tree.leaf))
+    plain = job.tree(tree.decisions(job, tree.decide))
     assert_equal_trees(plain, growing.grow(job, Chooser(job)))
 
 

@@ -6,7 +6,7 @@ fast/, which give the same trees sooner.
 
 from __future__ import annotations
 
-from treenet import pruning, regression, regression_pruning, tree
+from treenet import pruning, regression_pruning, tree
 from treenet.data.dataset import Dataset, require_dataset
 from treenet.errors import require_kind
 from treenet.fast import cutting_back, growing
@@ -51,9 +51,7 @@ def grow(
     job = Job.of(data, criterion, min_cases, max_depth, min_split, min_gain, ties, shortlist)
     if is_large(data) and job.criterion in TWINNED:
         return growing.grow(job, Chooser(job))
-    if data.schema.regression:
-        return job.tree(tree.decisions(job, tree.decide_for_numbers, regression.leaf))
-    return job.tree(tree.decisions(job, tree.decide, tree.leaf))
+    return job.tree(tree.decisions(job, tree.decide))
 
 
 def prune(

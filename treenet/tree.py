@@ -40,12 +40,10 @@ def grow(
 ) -> Tree:
     """An unpruned tree: C4.5's, or with "gain" ID3's. `treenet.grow` explains the settings."""
     job = Job.of(data, criterion, min_cases, max_depth, min_split, min_gain, ties, shortlist)
-    if data.schema.regression:
-        return job.tree(decisions(job, decide_for_numbers, regression.leaf))
-    return job.tree(decisions(job, decide, leaf))
+    return job.tree(decisions(job, decide))
 
 
-def decisions(job: Job, decide: Callable, leaf: Callable) -> Iterator[Decision]:
+def decisions(job: Job, decide: Callable, leaf_: object = None) -> Iterator[Decision]:
     """Grow the tree, and report each node. A queue stands in for the textbook's recursion."""
     everything = Cases.every(job.data)
     todo = deque([Decision((), leaf(job, everything, None), everything, [])])
@@ -63,6 +61,8 @@ def decisions(job: Job, decide: Callable, leaf: Callable) -> Iterator[Decision]:
 
 def decide(job: Job, cases: Cases) -> tuple[list[Offer], Test]:
     """What each attribute offers these cases, and the test that wins: none, for a leaf."""
+    if job.data.schema.regression:
+        return decide_for_numbers(job, cases)
     found = (best_test(job, cases, j) for j in range(len(job.data.attributes)))
     offers = job.shortlisted([offer for offer in found if offer])
     best = (choose_c45(job, offers) if job.c45 else choose_id3(offers)) if offers else None
@@ -214,6 +214,8 @@ def decide_for_numbers(job: Job, cases: Cases) -> tuple[list[Offer], Test]:
 
 def leaf(job: Job, cases: Cases, parent: Node | None) -> Node:
     """A node that predicts its cases' commonest class; if it has no cases, its parent's class."""
+    if job.data.schema.regression:
+        return regression.summary(job.data, cases, parent)
     counts = cases.counts(job.data)
     label = majority(counts, otherwise=parent.label if parent else 0)
     if parent and job.ties == "parent" and counts[parent.label] > counts[label] - EPS:

@@ -111,7 +111,7 @@ def _majorities(job: Job, level: Batch, inherited: Array) -> tuple[list[Node], A
 
 
 def _means(job: Job, level: Batch, inherited: Array) -> tuple[list[Node], Array]:
-    """The same for `regression.leaf`."""
+    """The same for a numeric target."""
     mean, errors = level.spread(job.data.y)
     labels = np.where(level.lengths > 0, mean, inherited).tolist()
     parts = zip(level.sizes[:, None], labels, errors.tolist())
