@@ -46,7 +46,7 @@ def id3(rng: Generator) -> Problem | None:
     X = rng.permutation(np.array(list(product(range(3), range(3), range(2))), float))
     data, new = Dataset(X[:10], rng.integers(2, size=10), schema), schema.row(X[10])
     tests = 0
-    for _, node, _, offers in grower.decisions(Job.of(data, "gain"), grower.decide, grower.leaf):
+    for _, node, _, offers in grower.decisions(Job.of(data, "gain"), grower.decide):
         tests += bool(node.branches)
         gains = sorted([0.0, *(offer.gain for offer in offers)])
         if node.size == 0 or tests > 3 or (node.branches and gains[-1] - gains[-2] < GAIN_GAP):

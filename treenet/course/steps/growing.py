@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from treenet import regression, tree
+from treenet import tree
 from treenet.course.steps import scores
 from treenet.course.steps.pictures import tree_so_far, whole_tree
 from treenet.course.steps.working import (
@@ -49,11 +49,7 @@ def grow(
     max_steps: the most nodes to write out, level by level from the root; None for all of them.
     """
     job, most = Job.of(data, criterion, **settings), limit(max_steps)
-    numbers = data.schema.regression
-    decide, leaf = (
-        (tree.decide_for_numbers, regression.leaf) if numbers else (tree.decide, tree.leaf)
-    )
-    decisions = list(tree.decisions(job, decide, leaf))
+    decisions = list(tree.decisions(job, tree.decide))
     grown, steps = job.tree(decisions), []  # type: Any, list[Step]
     for i, decision in enumerate(decisions[: int(min(most, len(decisions)))], start=1):
         picture = partial(tree_so_far, grown, {d.node for d in decisions[:i]})
