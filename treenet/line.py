@@ -74,8 +74,7 @@ def prune(
     require_kind(tree, Tree)
     require_dataset(data)
     if tree.schema.regression:
-        return regression_pruning.prune(
-            tree, data, cf, twin=cutting_back.recount if is_large(data) else None
-        )
-    twin = cutting_back.prune_nodes if is_large(data) else None
-    return pruning.prune(tree, data, cf, raising=raising, release8=release8, twin=twin)
+        twin = cutting_back.recount if is_large(data) else None
+        return regression_pruning.prune(tree, data, cf, twin=twin)
+    module = cutting_back if is_large(data) else pruning
+    return module.prune(tree, data, cf, raising=raising, release8=release8)

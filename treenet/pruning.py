@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable
-from functools import lru_cache, partial
+from functools import lru_cache
 from statistics import NormalDist
 from typing import TypeAlias
 
@@ -24,6 +24,7 @@ from treenet.models.tree import Tree
 from treenet.tree import majority, partition
 
 LEEWAY = 0.1 + EPS  # the simpler tree wins unless it is worse by more than this many errors
+FEWER = 0.001  # collapsing spares a subtree only if it saves more than this many errors
 
 # Quinlan's release 8 reads the normal deviate off this table of (cf, z), along straight lines.
 RELEASE8_CF = (0, 0.001, 0.005, 0.01, 0.05, 0.10, 0.20, 0.40, 1)
@@ -41,12 +42,10 @@ def prune(
     raising: bool = True,
     release8: bool = False,
     watch: Watch | None = None,
-    twin: Callable | None = None,
 ) -> Tree:
     """A pruned copy of a tree. `treenet.prune` explains the settings.
 
     watch: a function that is shown each comparison.
-    twin: a quicker stand-in for `prune_nodes`.
     """
     require_flag("raising", raising)
     require_flag("release8", release8)
@@ -54,18 +53,12 @@ def prune(
     if cf is None:
         return Tree(root, tree.schema)
     before = {node: node.counts for node in walk(root)}
-    (twin or partial(prune_nodes, watch=watch))(root, data, _bound_for(cf, release8), raising)
+    prune_nodes(root, data, bound_for(cf, release8), raising, watch)
     todo = [(root, 0)]
     while todo:
         node, inherited = todo.pop()
-        counts = node.counts.tolist()
-        most = max(counts)
-        if counts.index(most) != node.label or most < 1:
-            tied = counts[node.label] > max(most, 1) - EPS
-            if not (tied and np.allclose(counts, before[node])):  # else it keeps its tie-break
-                node.label = majority(node.counts, otherwise=inherited)
-        for child in node.branches.values():
-            todo.append((child, node.label))
+        node.label = new_label(node, before[node], inherited)
+        todo += [(child, node.label) for child in node.branches.values()]
     return Tree(root, tree.schema)
 
 
@@ -121,6 +114,13 @@ def cost(counts: Array, bound: Bound) -> float:
     return bound(float(counts.sum()), float(counts.sum() - counts.max()))
 
 
+def new_label(node: Node, before: Array, inherited: int) -> int:
+    """The class of a node that has been recounted. If its counts stand, so does its tie-break."""
+    best = majority(node.counts, otherwise=inherited)
+    tied = best != node.label and node.counts[node.label] > max(node.counts[best], 1) - EPS
+    return node.label if tied and np.allclose(node.counts, before) else best
+
+
 def collapse(tree: Tree) -> Tree:
     """A copy without the subtrees that make no fewer training errors than a leaf would."""
     require_kind(tree, Tree)
@@ -130,7 +130,7 @@ def collapse(tree: Tree) -> Tree:
         copy, errors = Node(node.counts, node.label, {}, node.squared_error), node.errors
         if node.branches:
             children, below = zip(*[done.pop() for _ in node.branches])
-            if by_hand or sum(below) < errors - (errors * 1e-9 if regression else 0.001):
+            if by_hand or sum(below) < errors - (errors * 1e-9 if regression else FEWER):
                 copy.branches, errors = dict(zip(node.branches, children)), sum(below)
         done.append((copy, errors))
     return Tree(done[0][0], tree.schema)
@@ -147,10 +147,10 @@ def error_bound(size: float, errors: float, cf: float = 0.25, *, release8: bool 
     """
     require_number("size", size, "[0, inf)")
     require_number("errors", errors, f"[0, {size + EPS}]")
-    return float(_bound_for(cf, release8)(size, errors))
+    return float(bound_for(cf, release8)(size, errors))
 
 
-def _bound_for(cf: float, release8: bool) -> Bound:
+def bound_for(cf: float, release8: bool) -> Bound:
     """`error_bound` at one certainty factor."""
     if release8:
         require_number("cf", cf, "(0, 1]")

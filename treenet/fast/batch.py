@@ -69,18 +69,32 @@ class Batch:
     def tally(self, ranks: Ranks) -> Array:
         """(ranks, classes, nodes, columns): the weight of the cases that have each value."""
         n_columns, slab = len(ranks.columns), len(self.lengths) * len(ranks.columns)
-        cells = (ranks.width + 1 << ranks.bits) * slab
-        step, total = max(CELLS, 4 * cells) // n_columns, None
+        size = (ranks.width + 1 << ranks.bits) * slab
+        step, total = max(CELLS, 4 * size) // n_columns, None
         for part in (slice(i, i + step) for i in range(0, len(self.rows), step)):
-            index = ranks.keys.take(self.rows[part], axis=0).astype(np.min_scalar_type(cells))
+            index = ranks.keys.take(self.rows[part], axis=0).astype(np.min_scalar_type(size))
             index *= slab
             index += np.arange(n_columns, dtype=index.dtype)
             if len(self.lengths) > 1:
                 index = index.astype(np.intp) + self.node[part, None] * n_columns
             weights = None if self.whole else self.weights[part].repeat(n_columns)
-            counts = np.bincount(index.astype(np.intp, copy=False).ravel(), weights, cells)
+            counts = np.bincount(index.astype(np.intp, copy=False).ravel(), weights, size)
             total = counts if total is None else total + counts
         return np.asarray(total).reshape(ranks.width + 1, -1, len(self.lengths), n_columns)[:-1]
+
+
+def cells(X: Array, rows: Array, columns: Array) -> Array:
+    """X[rows, columns] as floats. One index into a flat array is twice as quick as two."""
+    found = (
+        X.ravel().take(rows * X.shape[1] + columns) if X.flags.c_contiguous else X[rows, columns]
+    )
+    return found.astype(float, copy=False)
+
+
+def branches(x: Array, value: Array, slack: Array) -> Array:
+    """The branch that each x takes at a cut, or at a nominal test (value NaN); 0 if x is NaN."""
+    above, nominal = x - value >= slack, value != value
+    return np.fmax(x * nominal, above).astype(np.intp) if nominal.any() else above
 
 
 def grouped(nodes: Array, costs: Array) -> Iterator[Array]:

@@ -7,7 +7,7 @@ import numpy as np
 from treenet.data.cases import EPS
 from treenet.data.counts import divide
 from treenet.data.dataset import Array
-from treenet.fast.batch import Batch
+from treenet.fast.batch import Batch, cells
 from treenet.fast.ranks import Snapper, first_best_of_each
 from treenet.fast.search import Offers, Search
 from treenet.models.growth import Job, Test
@@ -60,9 +60,11 @@ class Chooser:
         below = [
             values[j].item(int(r)) if j in values else np.inf for j, r in zip(attributes, ranks)
         ]
-        x = self.job.data.X[level.rows, chosen[level.node]].astype(float)
-        x[~(x > np.array(below)[level.node])] = np.inf
-        above = np.minimum.reduceat(x, level.starts).tolist()
+        above = below
+        if values:
+            x = cells(self.job.data.X, level.rows, chosen.repeat(level.lengths))
+            x = np.where(x > np.repeat(below, level.lengths), x, np.inf)
+            above = np.minimum.reduceat(x, level.starts).tolist()
         keys = zip(attributes, below, above)
         return [() if key[0] < 0 else self.made.get(key) or self._test(*key) for key in keys]
 

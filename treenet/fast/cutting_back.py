@@ -1,8 +1,4 @@
-"""The twins of `pruning.prune_nodes` and `regression_pruning.recount`, a level at a time.
-
-The tree is laid out as arrays with an entry per node. The cases of all the nodes of a level then
-move down one branch together, whichever node each of them is at.
-"""
+"""The twins of `pruning.prune` and `regression_pruning.recount`, a level of nodes at a time."""
 
 from __future__ import annotations
 
@@ -11,76 +7,171 @@ from typing import NamedTuple
 import numpy as np
 
 from treenet import pruning, regression_pruning
-from treenet.data.cases import EPS
+from treenet.data.cases import EPS, counted
 from treenet.data.counts import divide
 from treenet.data.dataset import Array, Dataset
+from treenet.data.rows import conform
+from treenet.errors import require_flag
+from treenet.fast.flowing import Channels, Flow
+from treenet.fast.growing import no_collecting
+from treenet.fast.ranks import first_best_of_each
 from treenet.models.node import Node
-from treenet.models.routing import Router
-from treenet.pruning import LEEWAY, Bound
+from treenet.models.tree import Tree
+from treenet.pruning import FEWER, LEEWAY, Bound
 
 
-class Flow(NamedTuple):
-    """Cases, in any order, and the node that each has reached."""
+class Level(NamedTuple):
+    """Nodes that have children, and their cases."""
 
-    rows: Array
-    weights: Array
-    at: Array
-
-    def indexed_by(self, dtype: type) -> Flow:
-        return Flow(self.rows.astype(dtype), self.weights, self.at.astype(dtype))
-
-    def only(self, wanted: Array) -> Flow:
-        i = wanted.nonzero()[0]
-        if len(i) == len(wanted):
-            return self
-        return Flow(self.rows.take(i), self.weights.take(i), self.at.take(i))
+    nodes: Array
+    children: Array
+    starts: Array  # where each node's own children begin
+    largest: Array  # each node's largest child
+    flow: Flow
+    strays: Array | bool  # which of the cases must be sent down that child, were it raised
 
 
+@no_collecting()
 @np.errstate(over="ignore")  # an infinite excess over a threshold still has the right sign
-def prune_nodes(root: Node, data: Dataset, bound: Bound, raising: bool) -> None:
-    """A tree with other tests than `grow` makes, such as oblique ones, gets the plain code."""
-    tree = _Arrays(root, data)
-    if tree.unusual:
-        return pruning.prune_nodes(root, data, bound, raising)
-    levels = tree.count(np.zeros(1, np.intp), tree.everything, bound)
+def prune(tree: Tree, data: Dataset, cf: float | None, *, raising: bool, release8: bool) -> Tree:
+    """A tree made by hand, or with other tests than `grow` makes, gets the plain code."""
+    require_flag("raising", raising)
+    require_flag("release8", release8)
+    rows = counted(conform(data, tree.schema))
+    if cf is None or tree.root.size == 0 or not (it := _Pruned(tree.root, rows)).usual:
+        return pruning.prune(tree, data, cf, raising=raising, release8=release8)
+    bound = pruning.bound_for(cf, release8)
+    it.collapse()
+    levels = it.count(np.zeros(1, np.intp), Flow.every(rows), bound)
     while levels:
-        nodes, kept = levels.pop()
-        flow = kept.indexed_by(np.intp)
-        children, starts = tree.children(nodes)
-        as_leaf, as_tree = tree.estimate[nodes], np.add.reduceat(tree.estimate[children], starts)
-        sizes = tree.counts[children].sum(axis=1)
-        large = sizes > np.maximum.reduceat(sizes, starts).repeat(tree.fan[nodes]) - EPS
-        largest = np.maximum.reduceat(children * large, starts)  # the last of a tie
-        as_branch = tree.raised(nodes, largest, flow, bound) if raising else as_tree + np.inf
+        nodes, children, starts, largest, flow, _ = level = levels.pop()
+        as_leaf, as_tree = it.estimate[nodes], np.add.reduceat(it.estimate[children], starts)
+        as_branch = it.raised(level, bound) if raising else as_tree + np.inf
 
         cut = as_leaf < np.minimum(as_tree, as_branch) + LEEWAY
         rises = ~cut & (as_branch < as_tree + LEEWAY)
-        tree.fan[nodes[cut]] = 0
-        tree.estimate[nodes] = np.where(cut, as_leaf, as_tree)
-        if rises.any():
-            for field in (tree.test, tree.fan, tree.first, tree.column, tree.value, tree.slack):
-                field[nodes[rises]] = field[largest[rises]]
-            levels += tree.count(nodes[rises], flow.only(rises[nodes.searchsorted(flow.at)]), bound)
-    branches = [node.branches for node in tree.nodes]
-    tests, fans = tree.test.tolist(), tree.fan.tolist()
-    for node, counts, test, fan in zip(tree.nodes, tree.counts, tests, fans):
-        node.counts, node.branches = counts, branches[test] if fan else {}
+        it.fan[nodes[cut]] = 0
+        it.estimate[nodes] = np.where(cut, as_leaf, as_tree)
+        if len(risen := nodes[rises]):
+            for field in (it.test, it.fan, it.first, it.column, it.value, it.slack):
+                field[risen] = field[largest[rises]]
+            it.mark[nodes] = rises
+            levels += it.count(risen, flow.only(it.mark[flow.at]).indexed_by(np.intp), bound)
+    return Tree(it.root(), tree.schema)
+
+
+class _Pruned(Channels):
+    """A tree that can be changed, with each node's counts and estimated errors."""
+
+    def __init__(self, root: Node, data: Dataset) -> None:
+        super().__init__(root, data)
+        self.y, self.test = data.y.astype(np.intp), np.arange(len(self.nodes))  # whose test it has
+        self.counts = np.array([node.counts for node in self.nodes], float)
+        self.extra, self.estimate = np.zeros_like(self.counts), np.zeros(len(self.nodes))
+
+    def inner_levels(self) -> list[tuple[Array, Array, Array]]:
+        """From the root down: the nodes that have children, and what `children` gives of them."""
+        levels, nodes = [], np.zeros(1, np.intp)
+        while len(inner := nodes[self.fan[nodes] > 0]):
+            nodes, starts = self.children(inner)
+            levels.append((inner, nodes, starts))
+        return levels
+
+    def collapse(self) -> None:
+        errors = self.counts.sum(axis=1) - self.counts[self.test, self.label]
+        for nodes, children, starts in reversed(self.inner_levels()):
+            below = np.add.reduceat(errors[children], starts)
+            stays = below < errors[nodes] - FEWER
+            errors[nodes[stays]], self.fan[nodes[~stays]] = below[stays], 0
+
+    def count(self, nodes: Array, flow: Flow, bound: Bound) -> list[Level]:
+        """Count the cases at these nodes and below, and cost each node as a leaf."""
+        levels, seen = [], [nodes]
+        self.counts[nodes] = 0
+        self._tally(self.counts, flow)
+        while len(nodes := nodes[self.fan[nodes] > 0]):
+            flow = flow.only(self.fan.take(flow.at) > 0)
+            (children, starts), moved = self.children(nodes), self.down(flow)
+            self.counts[children] = 0
+            self._tally(self.counts, moved)
+            sizes = self.counts[children].sum(axis=1)
+            large = sizes > np.maximum.reduceat(sizes, starts).repeat(self.fan[nodes]) - EPS
+            self.mark[nodes] = largest = np.maximum.reduceat(children * large, starts)  # the last
+            strays = moved.at != self.mark.take(flow.at) if self.complete else True
+            kept = flow.indexed_by(np.int32)  # all the levels are kept at once
+            levels.append(Level(nodes, children, starts, largest, kept, strays))
+            nodes, flow = children, moved
+            seen.append(nodes)
+        nodes = np.concatenate(seen)
+        self.estimate[nodes] = _cost(bound, self.counts[nodes])
+        return levels
+
+    def raised(self, level: Level, bound: Bound) -> Array:
+        """`pruning.raised` of each node's largest child.
+
+        Without missing values no case is ever split, so the child's own cases stay where they
+        are. Only its siblings' need sending, and only the leaves that they reach change in cost.
+        """
+        nodes, _, _, largest, flow, strays = level
+        inner = self.fan[largest] > 0  # a raised leaf would cost what the node costs as a leaf
+        total = np.where(inner, self.estimate[largest] * self.complete, self.estimate[nodes])
+        self.mark[nodes] = largest * inner
+        rows, weights, at = flow.only(strays & (self.mark.take(flow.at) > 0))
+        if len(rows) == 0:
+            return total
+        flow, arrived = Flow(rows.astype(np.intp), weights, self.mark.take(at)), []
+        self.mark[largest] = np.arange(len(nodes))
+        while len(flow.rows):
+            flow = self.down(flow)
+            fan = self.fan.take(flow.at)
+            arrived.append(flow.only(fan == 0))
+            flow = flow.only(fan)
+        flow = Flow(*map(np.concatenate, zip(*arrived)))
+        self._tally(self.extra, flow)
+        leaves = np.bincount(flow.at).nonzero()[0]
+        counts, self.extra[leaves] = self.extra[leaves], 0
+        if self.complete:
+            change = _cost(bound, counts + self.counts[leaves]) - self.estimate[leaves]
+        else:
+            change = _cost(bound, counts)
+        return total + np.bincount(self.mark[leaves], change, len(nodes))
+
+    def root(self) -> Node:
+        """New nodes, for those that are left."""
+        left = np.concatenate([[0], *(children for _, children, _ in self.inner_levels())])
+        counts, fan = self.counts[left], self.fan[left]
+        nodes, start = list(map(Node, counts, self.label[left].tolist())), 1
+        for node, test, n in zip(nodes, self.test[left].tolist(), fan.tolist()):
+            if n:
+                node.branches = dict(zip(self.nodes[test].branches, nodes[start : start + n]))
+                start += n
+        doubtful = (first_best_of_each(counts) != self.label[left]) | (counts.max(axis=1) <= EPS)
+        parent = np.append(0, np.arange(len(left)).repeat(fan))
+        for i in doubtful.nonzero()[0].tolist():  # a parent comes before its children
+            inherited = nodes[parent[i]].label if i else 0
+            nodes[i].label = pruning.new_label(nodes[i], self.nodes[left[i]].counts, inherited)
+        return nodes[0]
+
+    def _tally(self, into: Array, flow: Flow) -> None:
+        np.add.at(into.ravel(), flow.at * into.shape[1] + self.y.take(flow.rows), flow.weights)
+
+
+def _cost(bound: Bound, counts: Array) -> Array:
+    size = counts @ np.ones(counts.shape[1])
+    errors = size - counts[np.arange(len(counts)), counts.argmax(axis=1)]  # quicker than max
+    return np.fromiter(map(bound, size.tolist(), errors.tolist()), float, len(counts))
 
 
 @np.errstate(over="ignore")
 def recount(root: Node, data: Dataset) -> None:
-    tree = _Arrays(root, data)
-    if tree.unusual:
+    tree = Channels(root, data)
+    if not tree.usual:
         return regression_pruning.recount(root, data)
-    n, flow, nodes = len(tree.nodes), tree.everything, np.zeros(1, np.intp)
-    size, mean, errors = np.zeros((3, n))
-    while len(nodes):  # a level's nodes are neighbours, so `at` counts from the first of them
-        y, weights, at, n = (
-            data.y[flow.rows].astype(float),
-            flow.weights,
-            flow.at - nodes[0],
-            len(nodes),
-        )
+    flow, nodes = Flow.every(data), np.zeros(1, np.intp)
+    size, mean, errors = np.zeros((3, len(tree.nodes)))
+    while n := len(nodes):
+        y, weights = data.y[flow.rows].astype(float), flow.weights
+        at = flow.at - nodes[0]  # a level's nodes are neighbours
         one = mean[nodes]  # of a node's own targets; if it has none, its parent's mean
         one[at] = y
         size[nodes] = np.bincount(at, weights, n)
@@ -91,122 +182,3 @@ def recount(root: Node, data: Dataset) -> None:
         nodes, flow = children, tree.down(flow.only(tree.fan[flow.at] > 0))
     for node, *fields in zip(tree.nodes, size[:, None], mean.tolist(), errors.tolist()):
         node.counts, node.label, node.squared_error = fields
-
-
-class _Arrays(Router):
-    """A router that can be changed, and that holds each node's counts and estimated errors."""
-
-    def __init__(self, root: Node, data: Dataset) -> None:
-        super().__init__(root, data.schema)
-        self.cells, self.width = data.X.ravel(), data.X.shape[1]
-        self.y = data.y.astype(np.intp) if data.classes else data.y
-        self.everything = Flow(
-            np.arange(len(data)), data.row_weights(), np.zeros(len(data), np.intp)
-        )
-        self.complete, n = not np.isnan(data.X.min(initial=0)), len(self.nodes)
-        self.test = np.arange(n)  # the node whose branches this one has
-        self.counts, self.extra = np.zeros((2, n, len(data.classes)))
-        self.estimate, self.known = np.zeros((2, n))
-        self.slot = np.zeros(n, np.intp)
-        self.nominal = False
-        for i in np.flatnonzero(~self.leaf & (self.column < 0)).tolist():
-            test = list(self.nodes[i].branches)
-            name, values = str(test[0].attribute), tuple(literal.value for literal in test)
-            if (
-                test[0].op == "="
-                and name in data.schema.names
-                and values == data.schema[name].values
-            ):
-                self.column[i], self.value[i], self.nominal = (
-                    data.schema.position(name),
-                    np.nan,
-                    True,
-                )
-        self.unusual = bool((self.column[~self.leaf] < 0).any())
-
-    def children(self, nodes: Array) -> tuple[Array, Array]:
-        """The children of these nodes, end to end, and where each node's own begin."""
-        fan = self.fan[nodes]
-        starts = fan.cumsum() - fan
-        return np.arange(fan.sum()) + (self.first[nodes] - starts).repeat(fan), starts
-
-    def count(self, nodes: Array, flow: Flow, bound: Bound) -> list[tuple[Array, Flow]]:
-        """Count the cases at these nodes and below. Each level's inner nodes, with their cases."""
-        levels: list[tuple[Array, Flow]] = []
-        while True:
-            self.counts[nodes] = 0
-            self._tally(self.counts, flow)
-            self.estimate[nodes] = _cost(bound, self.counts[nodes])
-            nodes, flow = np.sort(nodes[self.fan[nodes] > 0]), flow.only(self.fan[flow.at] > 0)
-            if len(nodes) == 0:
-                return levels
-            levels.append((nodes, flow.indexed_by(np.int32)))  # all the levels are kept at once
-            nodes, flow = self.children(nodes)[0], self.down(flow)
-
-    def raised(self, nodes: Array, largest: Array, flow: Flow, bound: Bound) -> Array:
-        """`pruning.raised` of each node's largest child.
-
-        Without missing values no case is ever split, so the child's own cases stay where they
-        are. Only its siblings' need sending, and only the leaves that they reach change in cost.
-        """
-        inner = self.fan[largest] > 0  # a raised leaf would cost what the node costs as a leaf
-        total = np.where(inner, self.estimate[largest] * self.complete, self.estimate[nodes])
-        self.slot[nodes] = np.arange(len(nodes))
-        flow = flow.only(inner[self.slot[flow.at]])
-        if self.complete:
-            flow = flow.only(self.down(flow).at != largest[self.slot[flow.at]])
-        if len(flow.rows) == 0:
-            return total
-        flow, arrived = flow._replace(at=largest[self.slot[flow.at]]), []
-        self.slot[largest] = np.arange(len(nodes))
-        while len(flow.rows):
-            flow = self.down(flow)
-            going = self.fan.take(flow.at) > 0
-            arrived.append(flow.only(~going))
-            flow = flow.only(going)
-        flow = Flow(*map(np.concatenate, zip(*arrived)))
-        self._tally(self.extra, flow)
-        leaves = np.bincount(flow.at).nonzero()[0]
-        counts, self.extra[leaves] = self.extra[leaves], 0
-        if self.complete:
-            change = _cost(bound, counts + self.counts[leaves]) - self.estimate[leaves]
-        else:
-            change = _cost(bound, counts)
-        return total + np.bincount(self.slot[leaves], change, len(nodes))
-
-    def down(self, flow: Flow) -> Flow:
-        """`tree.partition` at every case's node. Each child inherits its parent's `slot`."""
-        rows, weights, at = flow
-        x = self.cells.take(rows * self.width + self.column.take(at))
-        branch = x - (value := self.value.take(at)) >= self.slack.take(at)
-        if self.nominal:
-            branch = np.where((value == value) | (x != x), branch, x).astype(np.intp)
-        moved = Flow(rows, weights, self.first.take(at) + branch)
-        if not self.complete and (unknown := x != x).any():
-            return self._spread_out(flow.only(unknown), moved.only(~unknown), at[~unknown])
-        self.slot[moved.at] = self.slot.take(at)
-        return moved
-
-    def _spread_out(self, unknown: Flow, moved: Flow, came_from: Array) -> Flow:
-        """Add the cases that lack their node's attribute, in fractions, to those that moved."""
-        children, fan = self.children(unknown.at)[0], self.fan[unknown.at]
-        rows, weights, parents = (part.repeat(fan) for part in unknown)
-        self.known[children] = self.known[unknown.at] = 0
-        np.add.at(self.known, moved.at, moved.weights)
-        np.add.at(self.known, came_from, moved.weights)
-        total = self.known[parents]
-        share = np.where(
-            total > EPS, self.known[children] / np.maximum(total, EPS), 1 / fan.repeat(fan)
-        )
-        self.slot[moved.at], self.slot[children] = self.slot[came_from], self.slot[parents]
-        parts = Flow(rows, weights * share, children).only(share > EPS)
-        return Flow(*map(np.concatenate, zip(moved, parts)))
-
-    def _tally(self, into: Array, flow: Flow) -> None:
-        np.add.at(into.ravel(), flow.at * into.shape[1] + self.y[flow.rows], flow.weights)
-
-
-def _cost(bound: Bound, counts: Array) -> Array:
-    size = counts @ np.ones(counts.shape[1])
-    errors = size - counts[np.arange(len(counts)), counts.argmax(axis=1)]  # quicker than max
-    return np.array(list(map(bound, size.tolist(), errors.tolist())))

@@ -14,17 +14,17 @@ import numpy as np
 
 from treenet.data.cases import EPS, Cases
 from treenet.data.dataset import Array, Dataset
-from treenet.fast.batch import Batch
+from treenet.fast.batch import Batch, branches, cells
 from treenet.fast.ranks import first_best_of_each
 from treenet.models.growth import Job, Test
 from treenet.models.node import Node
-from treenet.models.routing import as_cut
+from treenet.models.routing import as_cuts
 from treenet.models.tree import Tree
 from treenet.progress import Progress
 
 
 @contextmanager
-def _no_collecting() -> Iterator[None]:
+def no_collecting() -> Iterator[None]:
     """Python looks for circles of garbage as objects pile up. A growing tree makes none, and the
     looking can take a quarter of the time."""
     was_on = gc.isenabled()
@@ -36,7 +36,8 @@ def _no_collecting() -> Iterator[None]:
             gc.enable()
 
 
-@_no_collecting()
+@no_collecting()
+@np.errstate(over="ignore")  # an infinite excess over a threshold still has the right sign
 def grow(job: Job, decide: Callable[[Batch], list[Test]]) -> Tree:
     """`decide` gives each node of a level its test, or none if it stays a leaf."""
     level, depth = Batch.of([Cases.every(job.data)]), 0
@@ -72,21 +73,20 @@ def partition(level: Batch, tests: Sequence[Test], data: Dataset) -> tuple[Batch
     parent, first_child = np.arange(len(tests)).repeat(fan), fan.cumsum() - fan
     if len(parent) == 0:
         return level.some(parent), parent
-    split, position = np.flatnonzero(fan), data.schema.position
-    level, asked = level.some(split), [test[0] for test in tests if test]
-    column = np.array([position(str(literal.attribute)) for literal in asked], np.intp)
-    value, slack = np.array([as_cut(literal) or (np.nan, np.nan) for literal in asked]).T
-    node, rows, weights = level.node, level.rows, level.weights
-    x = data.X[rows, column[node]].astype(float, copy=False)
-    with np.errstate(over="ignore"):  # an infinite excess still has the right sign
-        branch = np.where(np.isnan(value)[node], x, x - value[node] >= slack[node])
-    child, known = first_child[split][node], ~np.isnan(x)
-    child += np.where(known, branch, 0).astype(np.intp)
+    split = fan.nonzero()[0]
+    level = level.some(split)
+    column, value, slack = as_cuts([test[0] for test in tests if test], data.schema)
+    rows, weights, each = level.rows, level.weights, level.lengths
+    x = cells(data.X, rows, column.repeat(each))
+    child = first_child[split].repeat(each) + branches(x, value.repeat(each), slack.repeat(each))
+    known = x == x  # NaN is not equal to itself
     if not known.all():
         sizes = np.bincount(child, weights * known, len(parent))
         total = np.bincount(parent, sizes)[parent]
         share = np.where(total > EPS, sizes / np.maximum(total, EPS), 1 / fan[parent])
-        copies = np.where(known, 1, fan[split][node])  # a case with no value takes every branch
+        copies = np.where(
+            known, 1, fan[split].repeat(each)
+        )  # a case with no value takes every branch
         rows, weights, child, known = (a.repeat(copies) for a in (rows, weights, child, known))
         child += np.arange(len(child)) - (copies.cumsum() - copies).repeat(copies)
         weights = np.where(known, weights, weights * share[child])

@@ -58,12 +58,13 @@ def _rank(column: Array, n_codes: int) -> tuple[Array, Array]:
     """The distinct values, and each cell's position among them (one past the end if missing)."""
     if 0 < n_codes < 256:  # a nominal value's code will do
         return np.arange(float(n_codes)), np.fmin(column, np.uint8(n_codes)).astype(np.uint8)
-    if column.dtype.kind != "f" and column.dtype.itemsize <= 2:  # count, rather than sort
-        low = int(column.min())
-        shifted = column.astype(np.intp) - low
+    low, high = float(column.min()), float(column.max())
+    small = max(-low, high) < 2**16 and high - low < len(column)  # never so with a NaN
+    if small and (column.dtype.kind != "f" or (column == column.round()).all()):  # count them
+        shifted = column.astype(np.intp) - int(low)
         present = np.bincount(shifted) > 0
         position = (present.cumsum() - 1).astype(np.min_scalar_type(len(present)))
-        return np.flatnonzero(present) + float(low), position.take(shifted)
+        return np.flatnonzero(present) + low, position.take(shifted)
     values, rank = np.unique(column.astype(float), return_inverse=True)
     return values[~np.isnan(values)], rank.astype(np.min_scalar_type(len(values)))
 

@@ -6,7 +6,9 @@ step, through the tree laid out as arrays. The rest go node by node, in fraction
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from functools import cached_property
+from itertools import chain
 
 import numpy as np
 
@@ -18,11 +20,18 @@ from treenet.models.node import Node
 LEAST = 5e-324  # the least float above zero
 
 
-def as_cut(literal: Literal) -> tuple[float, float] | None:
-    """An upper bound on one attribute as (value, slack): it holds if x - value < slack."""
-    if literal.op[0] != "<" or not isinstance(literal.attribute, str):
-        return None
-    return literal.value, literal.slack or (LEAST if literal.op == "<=" else 0.0)
+def as_cuts(literals: Sequence[Literal], schema: Schema) -> tuple[Array, Array, Array]:
+    """Columns, values and slacks: an upper bound holds if x[column] - value < slack.
+
+    Any other literal has NaN for a value. One that is about several attributes has column -1.
+    """
+    cuts = {}
+    for key, b in dict(zip(map(id, literals), literals)).items():  # many nodes share a literal
+        column = schema.position(b.attribute) if isinstance(b.attribute, str) else -1
+        value = b.value if b.op[0] == "<" and column >= 0 else np.nan
+        cuts[key] = column, value, b.slack or (LEAST if b.op == "<=" else 0.0)
+    flat = np.fromiter(chain.from_iterable(map(cuts.__getitem__, map(id, literals))), float)
+    return flat[::3].astype(np.intp), flat[1::3], flat[2::3]
 
 
 class Router:
@@ -36,14 +45,10 @@ class Router:
         self.first = 1 + self.fan.cumsum() - self.fan  # the node's first child
         self.leaf, self.label = self.fan == 0, np.array([node.label for node in self.nodes])
 
-        # A row takes the first branch if x[column] - value < slack. Column -1: no such test.
         self.column = np.full(len(self.nodes), -1)
-        self.value, self.slack = np.zeros((2, len(self.nodes)))
-        for i in np.flatnonzero(self.fan).tolist():
-            literal = next(iter(self.nodes[i].branches))
-            if cut := as_cut(literal):
-                self.column[i] = schema.position(str(literal.attribute))
-                self.value[i], self.slack[i] = cut
+        self.value, self.slack = np.full((2, len(self.nodes)), np.nan)
+        inner, asked = ~self.leaf, [next(iter(n.branches)) for n in self.nodes if n.branches]
+        self.column[inner], self.value[inner], self.slack[inner] = as_cuts(asked, schema)
 
     @cached_property
     def size(self) -> Array:
@@ -87,10 +92,9 @@ class Router:
             rows = np.arange(min(4096, len(X) - start))
             at = np.zeros_like(rows)
             while len(rows) and X.shape[1]:
-                column = self.column[at]
                 with np.errstate(over="ignore"):  # an infinite excess still has the right sign
-                    excess = cells[rows * X.shape[1] + column] - self.value[at]
-                moving = (column >= 0) & (excess == excess)  # NaN is not equal to itself
+                    excess = cells[rows * X.shape[1] + self.column[at]] - self.value[at]
+                moving = excess == excess  # NaN is not equal to itself
                 stops[start + rows[~moving]] = at[~moving]
                 rows, at = rows[moving], (self.first[at] + (excess >= self.slack[at]))[moving]
         return stops
