@@ -13,6 +13,8 @@ from typing import Any, TypeVar
 import numpy as np
 import weka_peer
 from sklearn.neural_network import MLPClassifier
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
 from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 from workloads import Split, real_valued
 
@@ -47,6 +49,17 @@ def c45(split: Split) -> Outcome:
     return seconds, {"error": tree.error(test), "tree": (shape, tree.classify(train.X).tolist())}
 
 
+def c45_warm(split: Split) -> Outcome:
+    """After as many untimed runs as J48 is given."""
+    for _ in range(_warm_ups(split[0])):
+        tn.prune(tn.grow(split[0]), split[0])
+    return c45(split)
+
+
+def _warm_ups(data: tn.Dataset) -> int:
+    return int(min(20, 500_000 // data.X.size))
+
+
 def c45_on(rows: int, _: None) -> Outcome:
     data = real_valued(rows)[0]
     return timed(lambda: tn.prune(tn.grow(data), data))[0], {}
@@ -71,7 +84,7 @@ def sklearn_regression_tree(split: Split) -> Outcome:
 
 
 def j48(split: Split) -> Outcome:
-    warm_up = int(min(20, 500_000 // split[0].X.size))  # Java is slow until it has compiled itself
+    warm_up = _warm_ups(split[0])  # Java is slow until it has compiled itself
     seconds, predictions, text = weka_peer.fit(
         "weka.classifiers.trees.J48", [(split[0], "")], warm_up
     )
@@ -144,6 +157,13 @@ def sklearn_epoch(batch_size: int, rate: float, split: Split, epochs: int = 1) -
     X, peer = split[0].X.astype(np.float32), _mlp((75,), batch_size, rate, 0.5, epochs)
     seconds, _ = timed(lambda: peer.fit(X, split[0].y))
     return seconds, {"error": 1 - peer.score(split[1].X, split[1].y)}
+
+
+def sklearn_standardising(epochs: int, split: Split) -> Outcome:
+    X = split[0].X.astype(np.float32)
+    peer = make_pipeline(StandardScaler(), _mlp((75,), 256, 0.1, 0.5, epochs))
+    seconds, _ = timed(lambda: peer.fit(X, split[0].y))
+    return seconds, {"error": 1 - peer.score(split[1].X.astype(np.float32), split[1].y)}
 
 
 def bare_products(split: Split) -> Outcome:

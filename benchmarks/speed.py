@@ -54,7 +54,11 @@ CASES = {
     "protein-20k": Case("C4.5, 20,000 of those", PROTEINS_20K, TREES),
     "real": Case("C4.5, 20,000 x 75 real numbers", workloads.real_valued, TREES),
     "letter": Case("C4.5, letter", partial(workloads.shipped, "letter"), TREES),
-    "soybean": Case("C4.5, soybean", partial(workloads.shipped, "soybean"), NO_SKLEARN),
+    "soybean": Case(
+        "C4.5, soybean",
+        partial(workloads.shipped, "soybean"),
+        NO_SKLEARN | {"treenet, warmed up as Weka is": do.c45_warm},
+    ),
     "mixed": Case("C4.5, 20,000 mixed rows, 10% missing", workloads.mixed, NO_SKLEARN),
     "regression": Case(
         "regression tree, 20,000 x 20 real numbers",
@@ -87,6 +91,7 @@ CASES = {
             "treenet": partial(do.fit, 5, False),
             "treenet, standardising": partial(do.fit, 5, True),
             "scikit-learn": partial(do.sklearn_epoch, 256, 0.1, epochs=5),
+            "scikit-learn, standardising": partial(do.sklearn_standardising, 5),
         },
     ),
     "protein-pattern": Case(

@@ -83,3 +83,20 @@ def test_columns_come_whole_and_in_the_order_asked():
     wanted = list(range(79, 5, -1))
     np.testing.assert_array_equal(list(columns_of(X, wanted)), X[:, wanted].T)
     assert not list(columns_of(X, []))
+
+
+@pytest.mark.parametrize("weighted", [False, True])
+def test_bytes_standardised_batch_by_batch_train_like_their_floats(weighted):
+    rng = np.random.default_rng(0)
+    X = np.column_stack([rng.integers(0, 256, (300, 3)), np.full(300, 251)])
+    y, weights = X[:, 0] > X[:, 1], rng.uniform(1, 3, 300) if weighted else None
+    schema = tn.table(X.astype(float), y).schema
+    small, wide = (tn.Dataset(X.astype(t), y.astype(int), schema, weights) for t in ("u1", float))
+    nets = [tn.random_network(data, (3,)) for data in (small, wide)]
+    np.testing.assert_allclose(nets[0].inputs.spread, nets[1].inputs.spread)
+    assert np.shares_memory(Examples.lean(small, nets[0]).x, small.X)
+    plain = [tn.train(net, data, epochs=2) for net, data in zip(nets, (small, wide))]
+    twins = [tn.BackpropClassifier(epochs=2).fit(data).network_ for data in (small, wide)]
+    for one, other in (plain, twins):
+        np.testing.assert_allclose(one.weights[0], other.weights[0], atol=1e-9)
+        np.testing.assert_allclose(one.curve.loss, other.curve.loss)

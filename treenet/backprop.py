@@ -133,7 +133,7 @@ def train_by(
 ) -> Network:
     """`train` with any way of making a step, such as `stepper` below."""
     require(on_epoch is None or callable(on_epoch), "on_epoch must be a function (epoch, network)")
-    start, net, examples = net, net.copy(), Examples.of(data, net)
+    start, net, examples = net, net.copy(), Examples.lean(data, net)
     recorder = Recorder(net, examples, validation, LOSSES[net.loss].value)
 
     def after(epoch: int) -> None:

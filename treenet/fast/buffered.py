@@ -38,7 +38,7 @@ def stepper(net: Network, examples: Examples, settings: Settings) -> backprop.St
     def step(batch: Array) -> None:
         own, rate = buffers(len(batch)), settings.rate(next(steps))
         share = 1 if examples.weights is None else examples.weights[batch, None]
-        own.forward(examples.x, batch)
+        own.forward(examples, batch)
         own.backward(examples.targets.take(batch, 0), share * rate / len(batch), pushes)
         if settings.weight_decay:
             push[weights] += rate * settings.weight_decay * parameters[weights]
@@ -67,13 +67,15 @@ class _Buffers:
             for _ in range(2)
         )
 
-    def forward(self, x: Array, batch: Array) -> None:
-        net, one = self.net, self.one
-        before = self.layers[0]
+    def forward(self, examples: Examples, batch: Array) -> None:
+        net, one, x, before = self.net, self.one, examples.x, self.layers[0]
         if x.dtype == before.dtype:
             x.take(batch, 0, before, "clip")  # by default it would make a copy first
         else:
             before[...] = x.take(batch, 0)
+        if examples.scaling is not None:
+            before -= examples.scaling[0]
+            before /= examples.scaling[1]
         for w, b, k, f, a in zip(net.weights, net.biases, net.k, net.functions, self.layers[1:]):
             np.matmul(before, w, a)
             np.subtract(-b, a, a) if f is SIGMOID else np.add(a, b, a)

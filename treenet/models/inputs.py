@@ -66,8 +66,11 @@ class Inputs:
         inputs, data, empty = Inputs.unscaled(data.schema), counted(data), []
         inputs.require_room(len(data))
         weights = data.row_weights()
+        if data.X.itemsize == 1 and inputs.plain:
+            return Inputs(data.schema, *_mean_and_spread(data.X, weights / weights.sum()))
         for attribute, column in zip(data.attributes, columns_of(data.X, range(data.X.shape[1]))):
-            x, w = _known(column, weights)
+            known = ~np.isnan(column)
+            x, w = column[known].astype(float), weights[known]
             if len(x) == 0:
                 empty.append(attribute.name)
             elif attribute.values:
@@ -100,11 +103,15 @@ class Inputs:
         return len(self.mean)
 
     @property
+    def plain(self) -> bool:
+        """Is every input just its attribute's value, less a mean and over a spread?"""
+        numeric = not any(attribute.nominal for attribute in self.schema.attributes)
+        return numeric and not self.maps and not self.ignored
+
+    @property
     def raw(self) -> bool:
         """Is every input just its attribute's value?"""
-        numeric = not any(attribute.nominal for attribute in self.schema.attributes)
-        plain = numeric and not self.maps and not self.ignored
-        return plain and not self.mean.any() and bool((self.spread == 1).all())
+        return self.plain and not self.mean.any() and bool((self.spread == 1).all())
 
     def require_room(self, n_rows: int) -> None:
         """Refuse a table whose inputs would not fit in memory, before they are allocated."""
@@ -172,13 +179,15 @@ class Inputs:
         return {i: w / length for i, w in scaled.items()}, (threshold - offset) / length
 
 
-def _known(column: Array, weights: Array) -> tuple[Array, Array]:
-    """A column's known values and their weights. Bytes have few values, so they are counted."""
-    if column.itemsize == 1:
-        totals = np.bincount(column.astype(np.intp) + 128, weights)
-        return np.flatnonzero(totals) - 128.0, totals[totals > 0]
-    known = ~np.isnan(column)
-    return column[known].astype(float), weights[known]
+def _mean_and_spread(X: Array, shares: Array) -> tuple[Array, Array]:
+    """Of every column of bytes at once. Bytes cannot overflow or be missing, so one pass does."""
+    first, sums = X[0].astype(float), np.zeros((2, X.shape[1]))
+    for start in range(0, len(X), 128):  # few enough rows to stay in the cache
+        x, w = X[start : start + 128].astype(float), shares[start : start + 128]
+        x -= first  # a constant column then has a spread of exactly 0
+        sums += w @ x, w @ np.square(x, x)
+    spread = np.sqrt(np.maximum(sums[1] - sums[0] ** 2, 0))
+    return first + sums[0], np.where(spread > 0, spread, 1)
 
 
 def _units(schema: Schema) -> list[tuple[str, str | None]]:

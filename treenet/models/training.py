@@ -22,6 +22,7 @@ from treenet.errors import (
     require_whole,
 )
 from treenet.models.activations import SIGMOID, SOFTMAX
+from treenet.models.inputs import Inputs
 from treenet.models.network import Curve, Network
 from treenet.models.targets import targets_of
 
@@ -106,6 +107,7 @@ class Examples:
     x: Array  # (rows, inputs); `take` always gives floats
     targets: Array  # (rows, outputs)
     weights: Array | None = None  # (rows,), with a mean of 1
+    scaling: Array | None = None  # (2, inputs): means and spreads that `take` has yet to apply
 
     @staticmethod
     def of(data: Dataset, net: Network) -> Examples:
@@ -117,6 +119,16 @@ class Examples:
         weights = None if data.weights is None else data.weights / data.weights.mean()
         return Examples(x, targets, None if weights is None else weights.astype(dtype))
 
+    @staticmethod
+    def lean(data: Dataset, net: Network) -> Examples:
+        """The same, but a table of bytes is standardised a batch at a time, to save memory."""
+        inputs = net.inputs
+        as_bytes = data.X.itemsize == 1 and data.attributes == net.schema.attributes
+        if not (as_bytes and inputs.plain) or inputs.raw:
+            return Examples.of(data, net)
+        raw = Examples.of(data, replace(net, inputs=Inputs.bare(net.schema)))
+        return replace(raw, scaling=np.array([inputs.mean, inputs.spread], raw.targets.dtype))
+
     def __len__(self) -> int:
         return len(self.x)
 
@@ -127,13 +139,18 @@ class Examples:
     def take(self, rows: Array) -> Examples:
         x, targets = self.x.take(rows, axis=0), self.targets.take(rows, axis=0)
         weights = None if self.weights is None else self.weights.take(rows)
-        return Examples(x.astype(targets.dtype, copy=False), targets, weights)
+        return Examples(self.floats(x), targets, weights)
+
+    def floats(self, x: Array) -> Array:
+        """Some rows of `x`, as the input units' values."""
+        x = x.astype(self.targets.dtype, copy=False)
+        return x if self.scaling is None else (x - self.scaling[0]) / self.scaling[1]
 
     def measure(self, net: Network, loss: LossValue) -> tuple[float, float]:
         """The network's mean loss on these examples, and its error rate or RMSE."""
         losses, errors, output = [], [], net.functions[-1]
         for start in range(0, len(self), 2048):
-            (*_, z), (*_, a) = net.forward_pass(self.x[start : start + 2048])
+            (*_, z), (*_, a) = net.forward_pass(self.floats(self.x[start : start + 2048]))
             t = self.targets[start : start + 2048]
             if net.scale:
                 a, t = a * net.scale.spread, t * net.scale.spread
@@ -157,7 +174,8 @@ class Recorder:
         self, net: Network, examples: Examples, validation: Dataset | None, loss: LossValue
     ) -> None:
         every = -(-len(examples) // CURVE_ROWS)
-        self.sets = [Examples(*(np.ascontiguousarray(part[::every]) for part in examples))]
+        sample = Examples(*(np.ascontiguousarray(part[::every]) for part in examples))
+        self.sets = [replace(sample, scaling=examples.scaling)]
         self.sets += [] if validation is None else [Examples.of(validation, net)]
         self.loss = loss
         self.points: list[list[float]] = []
