@@ -1,5 +1,6 @@
 """Banerjee's experiment: its protocol, its statistics, and its recorded run."""
 
+import os
 from pathlib import Path
 
 import numpy as np
@@ -11,6 +12,7 @@ from treenet.papers.banerjee import command, results
 from treenet.papers.banerjee.command import main
 from treenet.papers.banerjee.experiment import Trial
 from treenet.papers.banerjee.paper import EPOCHS, FROM_TREE, METHODS, ONE_LAYER, SAME_SHAPE
+from treenet.papers.workers import workers
 
 
 @pytest.fixture(scope="module")
@@ -66,6 +68,13 @@ def test_the_recorded_run_starts_as_a_live_one_does(recorded):
 def test_results_round_trip_through_json(recorded):
     saved = Path(results.__file__).with_name("banerjee.json").read_text()
     assert results.to_json(recorded) == saved
+
+
+def test_workers_draw_no_bars_of_their_own(monkeypatch):
+    monkeypatch.delenv("TREENET_PROGRESS", raising=False)
+    with workers(most=1) as pool:
+        assert pool.submit(os.getenv, "TREENET_PROGRESS").result() == "0"
+        assert "TREENET_PROGRESS" not in os.environ
 
 
 def test_the_command_gives_the_functions_results(tmp_path, capsys, monkeypatch):

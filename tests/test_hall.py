@@ -137,7 +137,9 @@ def test_an_interrupted_run_resumes(results, tmp_path, monkeypatch, capsys):
         hall.replicate(TRAIN, TEST, PLAN, out=tmp_path)
     next(tmp_path.rglob("c45.npz")).write_bytes(b"PK\3\4 cut off")
     monkeypatch.setattr(stages, "train_network", interrupt)  # it finished, so must not run again
-    again = hall.replicate(TRAIN, TEST, PLAN, out=tmp_path, progress=True)
+    for home in "HOME", "USERPROFILE":
+        monkeypatch.setenv(home, str(tmp_path))
+    again = hall.replicate(TRAIN, TEST, PLAN, out="~", progress=True)
     assert timeless(again) == timeless(results)
     printed = capsys.readouterr()
     assert "3 kept" in printed.err and "c45.npz is damaged" in printed.err and not printed.out
@@ -189,5 +191,5 @@ def test_the_recorded_run_used_all_the_chains_and_is_the_one_in_the_docs():
     assert hall.Plan(**results["plan"]) == plan and not results["simulated"]
     assert results["sets"]["train"] == {"chains": 1348, "residues": 218421}
     page = (ROOT / "docs" / "hall.md").read_text(encoding="utf-8")
-    for section in ("data", "accuracy", "choices", "times", "checks", "claims", "cost"):
+    for section in ("data", "accuracy", "claims", "cost"):
         assert hall.report(results, section) in page

@@ -14,13 +14,13 @@ THREADS = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB
 
 @contextmanager
 def workers(most: int) -> Iterator[futures.Executor]:
-    """A process per core, up to `most`. Each has one BLAS thread, and is silent on Ctrl-C."""
+    """A process per core, up to `most`. Each has one BLAS thread, and is silent."""
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
     added = [name for name in THREADS if name not in os.environ]
     os.environ.update(dict.fromkeys(added, "1"))  # a new process reads these as it imports numpy
     others = set(multiprocessing.active_children())
-    context, quiet = multiprocessing.get_context("spawn"), (signal.SIGINT, signal.SIG_IGN)
-    pool = futures.ProcessPoolExecutor(min(cores or 1, most), context, signal.signal, quiet)
+    context = multiprocessing.get_context("spawn")
+    pool = futures.ProcessPoolExecutor(min(cores or 1, most), context, _keep_quiet)
     try:
         yield pool
     except BaseException:
@@ -31,3 +31,9 @@ def workers(most: int) -> Iterator[futures.Executor]:
         pool.shutdown(cancel_futures=True)
         for name in added:
             del os.environ[name]
+
+
+def _keep_quiet() -> None:
+    """Leave it to the main process to answer Ctrl-C and to show progress."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    os.environ["TREENET_PROGRESS"] = "0"

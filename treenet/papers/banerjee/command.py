@@ -8,7 +8,6 @@ from collections.abc import Mapping
 from pathlib import Path
 from threading import Thread
 
-from treenet.errors import require, require_whole
 from treenet.io.atomic import make_folder, write_atomically
 from treenet.papers.banerjee.experiment import STACKS, replicate
 from treenet.papers.banerjee.paper import EPOCHS, FIGURE
@@ -22,12 +21,10 @@ def main(
     *, quick: bool = False, data: str | None = None, out: str | None = None, seed: int = 0
 ) -> None:
     """Run the experiment on every core, print its tables, and put its figures in `out`."""
-    require_whole("seed", seed, least=0)
     if data is not None:
         print("Banerjee's tables ship with treenet, so --data is not used.", file=sys.stderr)
-    if out is not None:  # find out now, not after the training
-        require(not Path(out).is_file(), f"--out must be a folder, but {out} is a file")
-        make_folder(out)
+    if out is not None:
+        make_folder(out)  # if it cannot be made, find out before the training
 
     results = _with_progress({name: n // 10 if quick else n for name, n in EPOCHS.items()}, seed)
     text = "A quick run: a tenth of the epochs.\n\n" * quick + summary(results)
@@ -59,11 +56,11 @@ def _with_progress(epochs: Mapping[str, int], seed: int) -> dict[str, Result]:
 def _write(results: Mapping[str, Result], text: str, folder: Path) -> None:
     from matplotlib.figure import Figure
 
-    from treenet.plot.style import png
+    from treenet.plot.style import save
 
     write_atomically(folder / "banerjee.txt", f"{text}\n".encode())
     write_atomically(folder / "banerjee.json", to_json(results).encode())
     for name in results:
         figure = Figure(figsize=(6.4, 4), layout="constrained")
         draw_curves(results, name, figure.add_subplot())
-        write_atomically(folder / f"figure-{FIGURE[name]}-{name}.png", png(figure, dpi=110))
+        save(figure, folder / f"figure-{FIGURE[name]}-{name}.png", dpi=110)

@@ -59,7 +59,7 @@ def replicate(
     jobs = list(product(STACKS, reversed(list(trials))))  # the longest first
     work = [partial(trials[name].train, methods, epochs[name], on_epoch) for methods, name in jobs]
     curves: dict[tuple[str, str], Array] = {}
-    for i, stack in sorted(as_finished(work, executor), key=lambda finished: finished[0]):
+    for i, stack in as_finished(work, executor):
         methods, name = jobs[i]
         curves.update({(name, method): curve for method, curve in zip(methods, stack)})
     return {

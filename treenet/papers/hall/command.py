@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from treenet.datasets import protein
-from treenet.errors import TreenetError, require_whole
+from treenet.errors import TreenetError
 from treenet.io.atomic import write_atomically
 from treenet.papers.hall.plan import QUICK, Plan
 from treenet.papers.hall.study import replicate
@@ -24,16 +24,13 @@ def main(
     data: str | None = None,
     out: str | None = None,
     seed: int = 0,
-    jobs: int | None = None,
+    jobs: int = 2,
 ) -> None:
     """Run the study and print its tables. The figures, results and stages go in `out`, if given.
 
-    jobs: worker processes; by default two, and at most one a core. A script that calls this
-        needs the usual `if __name__ == "__main__":` around the call.
+    jobs: worker processes; there is at most one a core.
     """
     plan = replace(QUICK if quick else Plan(), seed=seed)
-    jobs = 2 if jobs is None else jobs
-    require_whole("jobs", jobs, least=1)
     train, test = protein.load(data)
     if out is None:
         print("Without --out DIR, no figures are drawn and no stages are kept.", file=sys.stderr)

@@ -67,15 +67,8 @@ def transformation(ax: Axes, inputs: int, hidden: int) -> str:
     _box(ax, 0.1, 1.2, 2.0, 2.0, tint(BLUE), f"a window:\n{inputs} inputs")
     _box(ax, 3.0, 1.5, 2.2, 1.4, tint(GREEN), f"{hidden} hidden\nunits")
     _box(ax, 6.2, 2.7, 3.7, 1.0, tint(BLUE), "3 outputs: H, E, C")
-    _box(
-        ax,
-        6.2,
-        0.1,
-        3.7,
-        1.7,
-        tint(ORANGE),
-        f"a new table for C4.5:\n{hidden} attributes,\nthe same class",
-    )
+    table = f"a new table for C4.5:\n{hidden} attributes,\nthe same class"
+    _box(ax, 6.2, 0.1, 3.7, 1.7, tint(ORANGE), table)
     for start, end in (((2.1, 2.2), (3.0, 2.2)), ((5.2, 2.5), (6.2, 3.2)), ((5.2, 1.9), (6.2, 1))):
         ax.annotate("", end, start, arrowprops=ARROW)
     ax.text(2.6, 3.6, "the trained network, held fixed", color=GREY, **CENTRED)

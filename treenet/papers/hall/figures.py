@@ -9,7 +9,6 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from treenet.errors import require
-from treenet.io.atomic import write_atomically
 from treenet.papers.hall import diagrams, published
 from treenet.papers.hall.tables import Results, name
 from treenet.plot import style
@@ -52,7 +51,7 @@ def save_all(results: Results, folder: Path) -> None:
     for number, size in SIZES.items():
         sheet = Figure(figsize=size, layout="constrained")
         figure(results, number, sheet.add_subplot())
-        write_atomically(folder / f"hall-figure-{number}.png", style.png(sheet))
+        style.save(sheet, folder / f"hall-figure-{number}.png")
 
 
 def _sweep(ax: Axes, results: Results, curves: dict[str, Any], measure: str) -> None:

@@ -57,26 +57,25 @@ def training(
     require_whole("batch_size", batch_size, least=1)
     net = random_network(data, (hidden,), weight_range=WEIGHT_RANGE, standardise=False, seed=seed)
     net, size = net.copy(dtype), min(batch_size, len(data))
-    settings = Settings(rate * size, MOMENTUM, size, WEIGHT_DECAY, reshuffle=False)
-    return _course(net, data, replace(settings, seed=seed))
+    settings = Settings(rate * size, MOMENTUM, size, WEIGHT_DECAY, reshuffle=False, seed=seed)
+    return _course(net, data, settings)
 
 
 def quick_network(data: Dataset, hidden: int, seed: int) -> Network:
     """The paper's network for a tenth of the data: five epochs, a pattern at a time."""
     net = random_network(data, (hidden,), weight_range=0.1, standardise=False, seed=seed)
-    return _after(5, net, data, Settings(0.005, 0.02, batch_size=1, reshuffle=False), seed)
+    return _after(5, net, data, Settings(0.005, 0.02, batch_size=1, reshuffle=False, seed=seed))
 
 
 def linear_model(data: Dataset, *, seed: int = 0) -> Network:
     """The control that the paper lacks: no hidden layer at all, which is logistic regression."""
     net = replace(random_network(data, (), weight_range=0.0), loss="cross_entropy")
     epochs = max(20, 1500 // math.ceil(len(data) / BATCH))  # a small table needs the steps too
-    return _after(epochs, net, data, Settings(0.01, 0.5, batch_size=BATCH), seed)
+    return _after(epochs, net, data, Settings(0.01, 0.5, batch_size=BATCH, seed=seed))
 
 
-def _after(epochs: int, net: Network, data: Dataset, settings: Settings, seed: int) -> Network:
-    course = _course(net.copy(np.float32), data, replace(settings, seed=seed))
-    return next(islice(course, epochs - 1, None))
+def _after(epochs: int, net: Network, data: Dataset, settings: Settings) -> Network:
+    return next(islice(_course(net.copy(np.float32), data, settings), epochs - 1, None))
 
 
 def _course(start: Network, data: Dataset, settings: Settings) -> Iterator[Network]:

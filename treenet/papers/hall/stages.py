@@ -7,10 +7,10 @@ windows, so that little has to travel to the process that runs them.
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from time import process_time
-from typing import Any, TypeAlias
+from typing import Any, TypeAlias, TypeVar
 
 import numpy as np
 
@@ -34,6 +34,7 @@ from treenet.pruning import collapse
 Sets: TypeAlias = dict[str, Chains]
 Results: TypeAlias = dict[str, Any]
 Weights: TypeAlias = list[Array]
+T = TypeVar("T")
 
 PARAMETERS = ("w1", "w2", "b1", "b2")
 
@@ -43,11 +44,7 @@ def train_network(plan: Plan, train: Chains, sets: Sets) -> Results:
     rate = network.LEARNING_RATE / plan.share
     windows = train.windows(plan.window)
     course = network.training(windows, plan.hidden, rate, network.BATCH, np.float32, plan.seed)
-    nets, seconds = [], []
-    for _ in range(plan.epochs):
-        start = process_time()
-        nets.append(next(course))
-        seconds.append(process_time() - start)
+    nets, seconds = zip(*[_timed(next, course) for _ in range(plan.epochs)])
     kept = [nets[epoch - 1] for epoch in plan.snapshots]
     results = _hits(plan, kept, sets) | {"seconds": np.cumsum(seconds)}
     if "test" in sets:
@@ -65,15 +62,9 @@ def weights_at(plan: Plan, stage: Stage, epoch: int) -> Weights:
 def sweep(plan: Plan, train: Chains, sets: Sets, weights: Weights | None = None) -> Results:
     """One C4.5 tree pruned at every CF: on the windows, or on a network's hidden units."""
     data = _table(plan, train, weights)
-    start = process_time()
-    grown = grow(data)
-    spent = process_time() - start
-    trees, seconds = [], []
-    for cf in CFS:
-        start = process_time()
-        trees.append(prune(grown, data, cf, release8=True))
-        seconds.append(spent + process_time() - start)
-    leaves = [tree.n_leaves for tree in trees]
+    grown, to_grow = _timed(grow, data)
+    trees, to_prune = zip(*[_timed(prune, grown, data, cf, release8=True) for cf in CFS])
+    seconds, leaves = np.add(to_grow, to_prune), [tree.n_leaves for tree in trees]
     return _hits(plan, trees, sets, weights) | {"seconds": seconds, "leaves": leaves}
 
 
@@ -112,25 +103,20 @@ def randomized(plan: Plan, train: Chains, test: Chains, weights: Weights, some: 
 
 
 def linear(plan: Plan, train: Chains, sets: Sets) -> Results:
-    data, start = train.windows(plan.window), process_time()
-    model = network.linear_model(data, seed=plan.seed)
-    return {"seconds": [process_time() - start]} | _hits(plan, [model], sets)
+    model, seconds = _timed(network.linear_model, train.windows(plan.window), seed=plan.seed)
+    return {"seconds": [seconds]} | _hits(plan, [model], sets)
 
 
 def oblique(plan: Plan, train: Chains, sets: Sets) -> Results:
     """QUEST, pruned by ten folds of whole chains."""
-    data, start = train.windows(plan.window), process_time()
-    tree = quest(data, groups=train.chain_of_row, seed=plan.seed)
-    results = {"seconds": [process_time() - start], "leaves": [tree.n_leaves]}
-    return results | _hits(plan, [tree], sets)
+    data = train.windows(plan.window)
+    tree, seconds = _timed(quest, data, groups=train.chain_of_row, seed=plan.seed)
+    return {"seconds": [seconds], "leaves": [tree.n_leaves]} | _hits(plan, [tree], sets)
 
 
 def three_networks(plan: Plan, train: Chains, sets: Sets) -> Results:
-    data, nets, seconds = train.windows(plan.window), [], []
-    for i in range(3):
-        start = process_time()
-        nets.append(network.quick_network(data, plan.hidden, 3 * plan.seed + i))
-        seconds.append(process_time() - start)
+    data, seeds = train.windows(plan.window), range(3 * plan.seed, 3 * plan.seed + 3)
+    nets, seconds = zip(*[_timed(network.quick_network, data, plan.hidden, s) for s in seeds])
     return {"seconds": seconds} | _hits(plan, nets, sets)
 
 
@@ -142,19 +128,25 @@ def batching(plan: Plan, train: Chains, sets: Sets) -> Results:
     """
     share = min(plan.share, 0.1)
     chains = train.sample(round(len(train) * share / plan.share), seed=plan.seed)
-    data, seconds = chains.windows(plan.window), []
-    nets: list[Network] = []
-    epochs, rate = min(10, plan.epochs), network.LEARNING_RATE / share
-    for size in (1, network.BATCH):
-        start = process_time()
-        nets += network.snapshots(
+    data, epochs = chains.windows(plan.window), min(10, plan.epochs)
+    rate = network.LEARNING_RATE / share
+
+    def trained(size: int) -> Network:
+        return network.snapshots(
             data, [epochs], hidden=plan.hidden, learning_rate=rate, batch_size=size, seed=plan.seed
-        ).values()
-        seconds.append(process_time() - start)
+        )[epochs]
+
+    nets, seconds = zip(*[_timed(trained, size) for size in (1, network.BATCH)])
     rows = sets["test"].windows(plan.window).X
     agreement = np.mean(nets[0].classify(rows) == nets[1].classify(rows))
     facts = {"seconds": seconds, "epochs": epochs, "rows": len(data), "agreement": agreement}
     return facts | _hits(plan, nets, sets)
+
+
+def _timed(work: Callable[..., T], *arguments: Any, **settings: Any) -> tuple[T, float]:
+    """What a call returns, and the CPU seconds that it took."""
+    start = process_time()
+    return work(*arguments, **settings), process_time() - start
 
 
 def _hits(

@@ -12,11 +12,11 @@ import os
 from concurrent.futures import Executor
 from dataclasses import replace
 from functools import partial
-from pathlib import Path
 from typing import Any
 
 from treenet.datasets.protein import Chains
 from treenet.errors import require
+from treenet.io.atomic import expand
 from treenet.papers.hall import stages
 from treenet.papers.hall.plan import Plan
 from treenet.papers.hall.store import Job, Store
@@ -45,7 +45,7 @@ def replicate(
     chains = isinstance(train, Chains) and isinstance(test, Chains)
     require(chains, "train and test must be Chains, as from treenet.datasets.protein.load()")
     sets = divide(train, test, plan)
-    folder = None if out is None else Path(out, "stages", _fingerprint(train, test, plan))
+    folder = None if out is None else expand(out) / "stages" / _fingerprint(train, test, plan)
     store = Store(folder, executor, progress)
     store.finish("On the windows", _on_windows(plan, sets))
     store.finish("On what the network learned", _on_network(plan, sets, store))

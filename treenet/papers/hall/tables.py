@@ -103,16 +103,13 @@ def times(results: Results) -> str:
 
 
 def checks(results: Results) -> str:
-    systems, batching = results["systems"], results["batching"]
+    systems = results["systems"]
     level = {key: system["per_residue"] for key, system in systems.items()}
     theirs = {key: figures[0] for key, figures in published.ACCURACY.items()}
     lines = [
-        f"- Per pattern and batched, after {batching['epochs']} epochs on "
-        f"{batching['rows']:,} rows: "
-        "{:.1f}% and {:.1f}%, in {:.1f} s and {:.1f} s. ".format(
-            *batching["per_residue"], *batching["seconds"]
-        )
-        + f"They agree on {batching['agreement']:.1f}% of the test residues.",
+        "- Per pattern and batched, after {epochs} epochs on {rows:,} rows: {per_residue[0]:.1f}% "
+        "and {per_residue[1]:.1f}%, in {seconds[0]:.1f} s and {seconds[1]:.1f} s. "
+        "They agree on {agreement:.1f}% of the test residues.".format(**results["batching"]),
         f"- The relabelled tree gives the network's class to "
         f"{systems['relabelled']['fidelity']:.1f}% of the training rows.",
     ]
