@@ -26,9 +26,7 @@ class Explanation:
     label: Any  # the class or the number, as the last stage gives it
     path: tuple[Literal, ...]  # the tree's branches, as far as a leaf or a missing value
     rule: Rule | None  # None also if no rule covers the row
-    units: tuple[
-        dict[str, float], ...
-    ]  # for each hidden layer, the units above 0.5, brightest first
+    units: tuple[dict[str, float], ...]  # each hidden layer's units above 0.5, brightest first
     text: str
 
     def __repr__(self) -> str:

@@ -20,39 +20,41 @@ def split(data: Dataset, test: float = 1 / 3, *, seed: int = 0) -> tuple[Dataset
     n_test = min(max(round(test * len(data)), 1), len(data) - 1)
     held_out = np.zeros(len(data), dtype=bool)
     held_out[order[((np.arange(n_test) + 0.5) * len(data) / n_test).astype(int)]] = True
-    _doubt_training(data, [held_out])
-    return data[~held_out], data[held_out]
+    return _pairs(data, [held_out])[0]
 
 
 def folds(data: Dataset, n: int = 5, *, seed: int = 0) -> list[tuple[Dataset, Dataset]]:
     """n (training, test) pairs. Each row is tested once, and each class is dealt out evenly."""
-    fold = fold_numbers(data, n, seed)
-    _doubt_training(data, [fold == i for i in range(n)])
-    return [(data[fold != i], data[fold == i]) for i in range(n)]
-
-
-def fold_numbers(data: Dataset, n: int, seed: int) -> Array:
-    """(rows,): the fold in which each row is tested."""
     require_whole("the number of folds", n, least=2)
     order = _shuffled_by_class(data, seed)
     require(n <= len(data), f"{count(len(data), 'row')} cannot make {n} folds")
     fold = np.empty(len(data), dtype=int)
     fold[order] = np.arange(len(data)) % n
-    return fold
-
-
-def _doubt_training(data: Dataset, tests: list[Array]) -> None:
-    """A class with no training row cannot be learnt, so its test rows are sure to be wrong."""
-    if data.schema.regression:
-        return
-    lacking = sorted({c for test in tests for c in np.setdiff1d(data.y[test], data.y[~test])})
-    if lacking:
-        names = listing([data.classes[c] for c in lacking], 5)
-        warn(f"too few rows of class {names}: where they are tested, the training rows have none")
+    return _pairs(data, [fold == i for i in range(n)])
 
 
 def _shuffled_by_class(data: Dataset, seed: int) -> Array:
+    """The order in which to deal the rows. Those of weight zero come last, so that the rows that
+    count are shared out evenly."""
     require_dataset(data)
     require_whole("seed", seed, least=0)
     order = np.random.default_rng(seed).permutation(len(data))
-    return order if data.schema.regression else order[np.argsort(data.y[order], kind="stable")]
+    classes = np.zeros(len(data)) if data.schema.regression else data.y
+    return order[np.lexsort([classes[order], data.row_weights()[order] == 0])]
+
+
+def _pairs(data: Dataset, tests: list[Array]) -> list[tuple[Dataset, Dataset]]:
+    """The (training, test) rows for each mask of test rows, with a check that both are of use."""
+    counts = data.row_weights() > 0
+    parts = [(data.y[counts & ~test], data.y[counts & test]) for test in tests]
+    require(
+        all(len(training) and len(test) for training, test in parts),
+        f"only {count(counts.sum(), 'row has', 'rows have')} a weight above zero, "
+        "which is too few to give some to every set of training rows and of test rows",
+    )
+    if not data.schema.regression:  # a class with no training row is sure to be got wrong
+        lacking = sorted({c for training, test in parts for c in np.setdiff1d(test, training)})
+        if names := listing([data.classes[c] for c in lacking], 5):
+            why = "where they are tested, the training rows have none"
+            warn(f"too few rows of class {names}: {why}")
+    return [(data[~test], data[test]) for test in tests]

@@ -9,7 +9,7 @@ from matplotlib.figure import Figure
 
 import treenet as tn
 from treenet.evaluate import Confusion, confusion, cross_validate, explain
-from treenet.plot.matrix import confusion as draw
+from treenet.plot import confusion as draw
 
 GLASS = tn.load("glass")
 
@@ -71,6 +71,18 @@ def test_cross_validation_is_the_plain_loop():
     assert not hasattr(estimator, "tree_")
 
 
+@pytest.mark.parametrize("name", ["iris", "auto-mpg"])
+@pytest.mark.parametrize("seed", range(3))
+def test_every_fold_gets_its_share_of_the_rows_that_count(name, seed):
+    data = tn.load(name)[::2]
+    data = data.weighted(np.arange(len(data)) % (len(data) // 6 + 1) == 0)
+    assert sorted(test.weights.sum() for _, test in tn.folds(data, seed=seed)) == [1, 1, 1, 1, 2]
+    assert [part.weights.sum() for part in tn.split(data, seed=seed)] == [4, 2]
+    tree = tn.grow(tn.load(name)[1::2], max_depth=1)
+    assert cross_validate(lambda _: tree, data, seed=seed).error == pytest.approx(tree.error(data))
+    assert np.isfinite(cross_validate(tn.grow, data, seed=seed).errors).all()
+
+
 def test_cross_validation_takes_a_scikit_learn_estimator():
     majority = pytest.importorskip("sklearn.dummy").DummyClassifier()
     assert cross_validate(majority, GLASS).error == (214 - 76) / 214
@@ -107,6 +119,8 @@ def test_an_estimator_explains_each_of_its_stages():
         (lambda: cross_validate(tn.grow(GLASS), GLASS), "a function from data"),
         (lambda: cross_validate(len, GLASS), "not a model"),
         (lambda: cross_validate(tn.grow, GLASS[:3]), "3 rows cannot make 5 folds"),
+        (lambda: cross_validate(tn.grow, GLASS[:9].weighted([1, 0, 0] * 3)), "only 3 rows have"),
+        (lambda: tn.split(GLASS[:4].weighted([0, 0, 1, 0])), "only 1 row has a weight above zero"),
         (lambda: explain(GLASS, [1]), "expected a tree"),
     ],
 )
