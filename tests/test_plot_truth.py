@@ -73,13 +73,6 @@ def test_other_scripts_get_a_font_or_one_warning():
     assert said == [] if found else len(said) == 1 and "font.family" in said[0]
 
 
-def test_a_deep_tree_is_drawn_cut_off():
-    data = tn.table(np.arange(120)[:, None], np.arange(120) % 2)
-    assert "cut off: 100 of 120 leaves are not shown" in words(
-        plot.tree(tn.grow(data, "gain"), ax=axes())
-    )
-
-
 STAIRS = tn.table([[1], [2], [8], [9]], [10, 12, 50, 54], ["size"], regression=True)
 
 

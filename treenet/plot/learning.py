@@ -55,9 +55,9 @@ def curves(
     for i, (name, level) in enumerate((levels or {}).items()):
         handles.append(ax.axhline(level, color=GREY, ls=DASHES[-1 - i % 4], lw=2, label=name))
     ax.xaxis.set_major_locator(MaxNLocator(nbins="auto", integer=True, steps=[1, 2, 5, 10]))
-    if measure == "error" and (_numeric(runs) or max(v.max() for v in lines.values()) > 1):
-        measure = "RMSE" if _numeric(runs) else measure
-    elif measure == "error":
+    if measure == "error" and _numeric(runs):
+        measure = "RMSE"
+    elif measure == "error" and not any(values.max() > 1 for values in lines.values()):
         style.percent(ax)
     ax.update_datalim([(ax.dataLim.x0, 0)])  # so that the margin at the top is a share of it all
     ax.autoscale_view()

@@ -12,7 +12,7 @@ from treenet.models.model import Model
 from treenet.plot import style
 from treenet.plot.boundaries import regions
 from treenet.plot.learning import DASHES
-from treenet.plot.palette import GREY, INK, colour, marker
+from treenet.plot.palette import GREY, colour, marker
 
 
 def chart(
@@ -36,7 +36,7 @@ def chart(
     if level is not None:
         ax.axhline(level, color=GREY, ls=":")
     if dot is not None:
-        ax.plot(*dot, "o", color=INK, markersize=9)
+        ax.plot(*dot, "o", color=style.ink(ax), markersize=9)
     if log:
         ax.set_xscale("log")
         ax.xaxis.set_major_formatter(lambda value, _: f"{value:g}")

@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+from collections import Counter
+from functools import partial
+
 import numpy as np
 from matplotlib.axes import Axes
 
@@ -69,17 +72,15 @@ def _branches(data: Dataset, name: str) -> tuple[tuple[str, ...], Array]:
 def threshold(data: Dataset, name: str, value: float) -> None:
     """The rows along a numeric attribute, cut at a value; and the gain of every possible cut."""
     column = data.X[:, data.schema.position(name)]
-
-    def table(cut: float) -> Array:
-        return np.array([_counts(data, column <= cut), _counts(data, column > cut)])
-
+    known = ~np.isnan(column)
+    table = partial(data.weighted(None).counts, name)
     rows, curve = pair()
-    piled: dict[float, int] = {}
+    piled: Counter[float] = Counter()
     present = np.unique(data.y).tolist()
     for c in present:
-        xs, ys = column[data.y == c].tolist(), []
+        xs, ys = column[known & (data.y == c)].tolist(), []
         for x in xs:
-            piled[x] = piled.get(x, 0) + 1
+            piled[x] += 1
             ys.append(piled[x])
         rows.scatter(xs, ys, s=60, c=colour(c), marker=marker(c), label=str(data.classes[c]))
     rows.axvline(value, color=style.ink(rows), lw=2)
@@ -91,7 +92,3 @@ def threshold(data: Dataset, name: str, value: float) -> None:
     curve.step(cuts, [gain(table(cut)) for cut in cuts], where="post", color=colour(0), lw=2)
     curve.plot(value, gain(table(value)), "o", color=style.ink(curve), markersize=9)
     style.label(curve, f"gain {gain(table(value)):.3f}", f"threshold on {name}", "gain in bits")
-
-
-def _counts(data: Dataset, rows: Array) -> Array:
-    return np.bincount(data.y[rows], minlength=len(data.classes))
