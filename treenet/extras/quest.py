@@ -22,7 +22,7 @@ from treenet.extras.quest_splits import choose_oblique
 from treenet.models.growth import Job
 from treenet.models.tree import Tree
 from treenet.textbook.cost_complexity import cost_complexity_prune
-from treenet.tree import decisions, leaf
+from treenet.tree import decisions
 
 __all__ = ["quest"]
 
@@ -73,9 +73,7 @@ def quest(
 
 def _grow(data: Dataset, min_rows: int, max_depth: int | None) -> Tree:
     job = Job.of(data, max_depth=max_depth)
-    return job.tree(
-        decisions(job, lambda _, cases: ([], choose_oblique(data, min_rows, cases)), leaf)
-    )
+    return job.tree(decisions(job, lambda _, cases: ([], choose_oblique(data, min_rows, cases))))
 
 
 def _trial(data: Dataset, held: Array, min_rows: int, max_depth: int | None) -> tuple[Array, Array]:

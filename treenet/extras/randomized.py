@@ -24,7 +24,7 @@ from treenet.fast.choosing import Chooser
 from treenet.line import is_large, prune
 from treenet.models.growth import Job, Offer, Test
 from treenet.models.tree import Tree
-from treenet.tree import decide, decisions, leaf, literals
+from treenet.tree import decide, decisions, literals
 
 __all__ = ["disagreement", "randomized_trees"]
 
@@ -78,7 +78,7 @@ def grower(data: Dataset, min_cases: int, best: int, seed: int) -> Callable[[int
         pick = partial(draw, best, np.random.default_rng([seed, number]))
         if twin:
             return growing.grow(job, partial(_decide_level, twin, pick))
-        return job.tree(decisions(job, partial(_decide, pick), leaf))
+        return job.tree(decisions(job, partial(_decide, pick)))
 
     return grow
 

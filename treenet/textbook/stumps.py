@@ -11,7 +11,7 @@ from treenet.data.dataset import Dataset, require_dataset
 from treenet.errors import require
 from treenet.models.growth import Job, Offer, Test
 from treenet.models.tree import Tree
-from treenet.tree import decisions, first_best, leaf, literals, tables
+from treenet.tree import decisions, first_best, literals, tables
 
 ROUNDING = 1e-12  # boosting makes some weights so small that `grow` would see a tie
 
@@ -24,7 +24,7 @@ def stump(data: Dataset) -> Tree:
     require_dataset(data)
     require(not data.schema.regression, "for a numeric target, use grow(data, max_depth=1)")
     job = Job.of(data, "error", max_depth=1)
-    return job.tree(decisions(job, least_error, leaf))
+    return job.tree(decisions(job, least_error))
 
 
 def least_error(job: Job, cases: Cases) -> tuple[list[Offer], Test]:
