@@ -15,7 +15,7 @@ import numpy as np
 
 from treenet import backprop
 from treenet.data.dataset import Array
-from treenet.fast.in_place import softmax, supports
+from treenet.fast.in_place import softmax, supports, zeros
 from treenet.models.activations import SIGMOID, SOFTMAX
 from treenet.models.network import Network
 from treenet.models.training import Examples, Settings
@@ -25,14 +25,13 @@ def stepper(net: Network, examples: Examples, settings: Settings) -> backprop.St
     """What it has no quicker form of, such as ReLU units, it leaves to the plain code."""
     if settings.freeze or not supports(net):
         return backprop.stepper(net, examples, settings)
-    parameters = np.concatenate([part.ravel() for part in net.weights + net.biases])
-    push, velocity, steps = np.zeros_like(parameters), np.zeros_like(parameters), count()
+    start, steps = np.concatenate([part.ravel() for part in net.weights + net.biases]), count()
+    parameters, push, velocity = (zeros(len(start), start.dtype) for _ in range(3))
+    parameters[:] = start
     views, pushes = _viewing(parameters, net), _viewing(push, net)
     net.weights[:], net.biases[:] = views.weights, views.biases
-    weights, momentum = (
-        slice(sum(w.size for w in net.weights)),
-        np.array(settings.momentum, push.dtype),
-    )
+    weights = slice(sum(w.size for w in net.weights))
+    momentum = np.array(settings.momentum, push.dtype)  # numpy takes this faster than a float
     buffers = cache(lambda rows: _Buffers(net, rows))  # an epoch's last batch may be short
 
     def step(batch: Array) -> None:
@@ -62,8 +61,9 @@ class _Buffers:
         *widths, classes = net.shape
         dtype, self.net = net.weights[0].dtype, net
         self.one, self.ones = np.ones((), dtype), np.ones(rows, dtype)
-        self.layers, self.deltas = (  # a few classes are quicker stored column by column
-            [*(np.empty((rows, n), dtype) for n in widths), np.empty((classes, rows), dtype).T]
+        self.layers, self.deltas = (
+            [zeros(rows * n, dtype).reshape(rows, n) for n in widths]
+            + [np.empty((classes, rows), dtype).T]  # a few classes are quicker column by column
             for _ in range(2)
         )
 

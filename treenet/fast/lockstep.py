@@ -16,6 +16,7 @@ from numpy.typing import ArrayLike
 from treenet.backprop import LOSSES, Step, batches, descend, move, orders
 from treenet.data.dataset import Array, Dataset
 from treenet.errors import require
+from treenet.fast.in_place import zeros
 from treenet.fast.stack import STUCK, Stack
 from treenet.models.network import Curve, Network
 from treenet.models.training import Examples, Settings, require_stable, trainable
@@ -67,26 +68,32 @@ def train_many(
 
 
 def _epochs(stack: Stack, pile: Pile, settings: Sequence[Settings]) -> Iterator[list[Any]]:
-    """Each epoch's batches. Its rows are shuffled into three arrays, of which they are views."""
-    x, targets, shares = pile.x.copy(), pile.targets.copy(), pile.targets.copy()
+    """Each epoch's batches. Its rows are shuffled into three arrays, of which they are views.
+
+    Those are (rows, networks, units), so that a batch lies in one run of memory.
+    """
+    x, targets, shares = (a.swapaxes(0, 1).copy() for a in (pile.x, pile.targets, pile.targets))
     rates, views = np.array([own.learning_rate for own in settings]), []
     pace = np.zeros(pile.real.shape)  # the rate rides along with a row's share of its batch
-    for batch in batches(np.arange(x.shape[1]), settings[0].batch_size):
+    for batch in batches(np.arange(len(x)), settings[0].batch_size):
         part = slice(batch[0], batch[-1] + 1)
         n = pile.real[:, part].sum(axis=1)
         pace[:, part] = pile.real[:, part] * (rates / np.maximum(n, 1))[:, None]
         resting = None if n.all() else np.flatnonzero(_spread(stack, n == 0))  # out of rows
-        views.append((x[:, part], targets[:, part], shares[:, part], resting))
-    order, each = np.zeros(pile.real.shape, dtype=np.intp), np.arange(len(settings))[:, None]
+        views.append((*(a[part].swapaxes(0, 1) for a in (x, targets, shares)), resting))
+    order = np.arange(pile.real.size).reshape(pile.real.shape)  # rows of all the networks, in turn
+    firsts = order[:, 0].repeat(pile.sizes)
     for own in zip(*map(orders, pile.sizes, settings)):
-        order[pile.real] = np.concatenate(own)
-        x[:], targets[:] = pile.x[each, order], pile.targets[each, order]
-        shares[:] = (pace * pile.weights[each, order])[..., None]
+        order[pile.real] = firsts + np.concatenate(own)
+        for whole, shuffled in ((pile.x, x), (pile.targets, targets)):
+            whole.reshape(order.size, -1).take(order.T, 0, shuffled, "clip")
+        shares[:] = (pace * pile.weights.take(order)).T[..., None]
         yield views
 
 
 def _stepper(stack: Stack, settings: Sequence[Settings]) -> Step:
-    parameters, push, velocity = stack.parameters, stack.gradient, np.zeros_like(stack.gradient)
+    parameters, push = stack.parameters, stack.gradient
+    velocity = zeros(len(push), push.dtype)
     momenta, decays = [own.momentum for own in settings], settings[0].weight_decay
     keep = np.array(momenta[0], push.dtype) if len(set(momenta)) == 1 else _spread(stack, momenta)
     decay = decays * _spread(stack, [own.rate(0) for own in settings], biases=False)
@@ -135,10 +142,13 @@ class Pile:
         for n, own in enumerate(sets):
             self.x[n, : len(own), :-1], self.targets[n, : len(own)] = own.x, own.targets
             self.weights[n, : len(own)] = 1 if own.weights is None else own.weights
+        self.labels = self.targets.argmax(axis=2)
+        self.layers: list[Array] = []  # made once, and written over by each measurement
 
     def measure(self, stack: Stack) -> list[Array]:
         """`Examples.measure` of each network: the mean losses, and the errors."""
-        layers, net = stack.forward(self.x), stack.nets[0]
+        layers, net = stack.forward(self.x, self.layers), stack.nets[0]
+        self.layers = layers[1:]
         z, a, t = stack.k[-1] * (layers[-2] @ stack.weights[-1]), layers[-1], self.targets
         if net.schema.regression:
             ones = np.ones(t.shape[2])
@@ -148,7 +158,7 @@ class Pile:
         elif t.shape[2] < len(net.schema.classes):
             wrong = net.verdicts(z.reshape(-1, 1)).reshape(t.shape[:2]) != (t[..., 0] == 1)
         else:
-            wrong = z.argmax(axis=2) != t.argmax(axis=2)
+            wrong = z.argmax(axis=2) != self.labels
         loss, error = (
             (each * self.weights).sum(axis=1) / self.sizes
             for each in (LOSSES[net.loss].value(stack.output, z, a, t), wrong)

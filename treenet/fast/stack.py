@@ -6,6 +6,7 @@ one shape, stack their weights, and let each call serve them all.
 
 from __future__ import annotations
 
+import math
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import pairwise
@@ -14,7 +15,7 @@ import numpy as np
 
 from treenet.data.dataset import Array
 from treenet.errors import require
-from treenet.fast.in_place import softmax, supports
+from treenet.fast.in_place import softmax, supports, zeros
 from treenet.models.activations import SIGMOID, SOFTMAX
 from treenet.models.network import Network
 
@@ -38,12 +39,12 @@ class Stack:
         self.k, self.output = first.k, first.functions[-1]
         widths = [*(np.max([net.shape[:-1] for net in nets], axis=0) + 1), first.shape[-1]]
         self.shapes = [(len(nets), int(a), int(b)) for a, b in pairwise(widths)]
-        self.parameters = np.zeros(sum(map(np.prod, self.shapes)), first.weights[0].dtype)
-        self.gradient = np.zeros_like(self.parameters)
+        size, dtype = sum(map(math.prod, self.shapes)), first.weights[0].dtype
+        self.parameters, self.gradient = zeros(size, dtype), zeros(size, dtype)
         self.weights, self.d_weights = self.layers(self.parameters), self.layers(self.gradient)
         self._scratch: dict[int, _Scratch] = {}
         self._half, *self._half_k = (  # as arrays, which numpy takes faster than Python's floats
-            np.array(0.5 * k, self.parameters.dtype) for k in (1, *self.k)
+            np.array(0.5 * k, dtype) for k in (1, *self.k)
         )
         for w in self.weights[:-1]:
             w[:, -1, :-1], w[:, -1, -1] = -STUCK, STUCK
