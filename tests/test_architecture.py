@@ -128,3 +128,12 @@ def test_the_manual_mentions_every_public_name_with_its_owner():
 def code_in(text):
     code = " ".join(re.findall(r"```.*?```|`[^`]+`", text, re.DOTALL))
     return code.replace("from treenet import ", "treenet.")
+
+
+def test_what_released_notebooks_import_and_call_is_still_there():
+    from treenet.parts.literal import Literal
+    from treenet.parts.rows import table
+
+    low, high = Literal("x", "<=", 3), Literal("x", "<=", 7)
+    assert low.implies(high) and not high.implies(low) and low.excludes(high.opposite())
+    assert table is tn.table

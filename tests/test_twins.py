@@ -61,6 +61,7 @@ def test_growing_and_pruning(seed, mode, monkeypatch):
     )
     assert_equal_trees(plain, fast)
     assert_equal_trees(*both(lambda: tn.prune(plain, data, 0.1)))
+    assert_equal_trees(*both(lambda: tn.prune(plain, data[:40], raising=seed % 2)))
 
 
 @pytest.mark.parametrize("seed", range(12))

@@ -10,7 +10,6 @@ change almost nothing now, but give training a way to bring in what the tree lef
 
 from __future__ import annotations
 
-import warnings
 from collections.abc import Sequence
 
 import numpy as np
@@ -19,12 +18,12 @@ from treenet.data.cases import counted
 from treenet.data.dataset import Array, Dataset
 from treenet.data.rows import conform
 from treenet.errors import (
-    TreenetWarning,
     require,
     require_flag,
     require_kind,
     require_number,
     require_whole,
+    warn,
 )
 from treenet.models.inputs import Inputs
 from treenet.models.literal import Literal, conjunction
@@ -73,7 +72,7 @@ def compile_rules(
     require_flag("centre", centre)
     require_flag("hard", hard)
     if pair := overlap(rules):
-        warnings.warn(OVERLAP.format(*pair), TreenetWarning, stacklevel=2)
+        warn(OVERLAP.format(*pair))
     schema = rules.schema
     data = None if data is None else counted(conform(data, schema))
     if not isinstance(inputs := standardise, Inputs):

@@ -7,7 +7,7 @@ and keep a subtree only if its leaves' bounds add up to less than the simpler al
 from __future__ import annotations
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import lru_cache
 from statistics import NormalDist
 from typing import TypeAlias
@@ -99,14 +99,19 @@ def prune_nodes(
 
 def raised(subtree: Node, cases: Cases, data: Dataset, bound: Bound) -> float:
     """What a subtree's leaves would cost if all of its parent's cases went down it."""
-    total, todo = 0.0, [(subtree, cases)]
+    leaves = [own for node, own, _ in arrivals(subtree, cases, data) if not node.branches]
+    return sum(cost(own.counts(data), bound) for own in leaves)
+
+
+def arrivals(root: Node, cases: Cases, data: Dataset) -> Iterator[tuple[Node, Cases, Node | None]]:
+    """Send cases down a tree: every node, the cases that reach it, and its parent."""
+    todo: list[tuple[Node, Cases, Node | None]] = [(root, cases, None)]
     while todo:
-        node, cases = todo.pop()
+        node, cases, _ = arrival = todo.pop()
+        yield arrival
         if node.branches:
-            todo += zip(node.branches.values(), partition(cases, list(node.branches), data))
-        else:
-            total += cost(cases.counts(data), bound)
-    return total
+            branches = partition(cases, list(node.branches), data)
+            todo += [(child, b, node) for child, b in zip(node.branches.values(), branches)]
 
 
 def cost(counts: Array, bound: Bound) -> float:

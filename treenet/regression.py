@@ -54,10 +54,6 @@ def best_test(job: Job, cases: Cases, j: int, tests: Tests, margin: float) -> Of
     return Offer(j, removed[i] / cases.size, math.nan, table[i], missing, below[i], above[i])
 
 
-def leaf(job: Job, cases: Cases, parent: Node | None) -> Node:
-    return summary(job.data, cases, parent)
-
-
 def summary(data: Dataset, cases: Cases, parent: Node | None) -> Node:
     """A node that predicts its cases' mean; if it has no cases, its parent's."""
     if len(cases.rows) == 0:

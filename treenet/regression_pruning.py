@@ -11,8 +11,8 @@ from treenet.errors import require_number
 from treenet.models.growth import Comparison, Watch
 from treenet.models.node import Node, flatten, unflatten, walk
 from treenet.models.tree import Tree
+from treenet.pruning import arrivals
 from treenet.regression import MARGIN, summary
-from treenet.tree import partition
 
 
 def prune(
@@ -50,11 +50,6 @@ def prune(
 
 def recount(root: Node, data: Dataset) -> None:
     """Take every node's size, mean and squared error afresh from this data."""
-    todo: list[tuple[Node, Cases, Node | None]] = [(root, Cases.every(data), None)]
-    while todo:
-        node, cases, parent = todo.pop()
+    for node, cases, parent in arrivals(root, Cases.every(data), data):
         fresh = summary(data, cases, parent)
         node.counts, node.label, node.squared_error = fresh.counts, fresh.label, fresh.errors
-        if node.branches:
-            branches = partition(cases, list(node.branches), data)
-            todo += [(child, b, node) for child, b in zip(node.branches.values(), branches)]

@@ -43,7 +43,7 @@ def grow(
     return job.tree(decisions(job, decide))
 
 
-def decisions(job: Job, decide: Callable, leaf_: object = None) -> Iterator[Decision]:
+def decisions(job: Job, decide: Callable) -> Iterator[Decision]:
     """Grow the tree, and report each node. A queue stands in for the textbook's recursion."""
     everything = Cases.every(job.data)
     todo = deque([Decision((), leaf(job, everything, None), everything, [])])
