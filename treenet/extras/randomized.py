@@ -75,10 +75,10 @@ def grower(data: Dataset, min_cases: int, best: int, seed: int) -> Callable[[int
     twin = Chooser(job) if is_large(data) else None
 
     def grow(number: int) -> Tree:
-        pick = partial(draw, best, np.random.default_rng([seed, number]))
+        rng = np.random.default_rng([seed, number])
         if twin:
-            return growing.grow(job, partial(_decide_level, twin, pick))
-        return job.tree(decisions(job, partial(_decide, pick)))
+            return growing.grow(job, partial(_choose_for_level, twin, best, rng))
+        return job.tree(decisions(job, partial(choose_at_random, best, rng)))
 
     return grow
 
@@ -93,16 +93,23 @@ def draw(best: int, rng: np.random.Generator, gains: Array, ratios: Array) -> in
     return int(top[rng.integers(len(top))]) if len(top) else -1
 
 
-def _decide(pick: Callable[..., int], job: Job, cases: Cases) -> tuple[list[Offer], Test]:
+def choose_at_random(
+    best: int, rng: np.random.Generator, job: Job, cases: Cases
+) -> tuple[list[Offer], Test]:
+    """What each attribute offers these cases, and a test drawn from the `best` of those offers."""
     offers, _ = decide(job, cases)
-    drawn = pick(np.array([o.gain for o in offers]), np.array([o.ratio for o in offers]))
+    gains, ratios = np.array([o.gain for o in offers]), np.array([o.ratio for o in offers])
+    drawn = draw(best, rng, gains, ratios)
     return offers, literals(job, offers[drawn]) if drawn >= 0 else []
 
 
-def _decide_level(twin: Chooser, pick: Callable[..., int], level: Batch) -> list[Test]:
+def _choose_for_level(
+    twin: Chooser, best: int, rng: np.random.Generator, level: Batch
+) -> list[Test]:
     offers = twin.search.offers(level)
-    drawn = map(pick, offers.gain, divide(offers.gain, offers.split_info))
-    return twin.tests(level, offers, np.array(list(drawn), np.intp))
+    ratios = divide(offers.gain, offers.split_info)
+    drawn = [draw(best, rng, *at_node) for at_node in zip(offers.gain, ratios)]
+    return twin.tests(level, offers, np.array(drawn, np.intp))
 
 
 def disagreement(predictions: Sequence[Array] | Array) -> float:
