@@ -73,8 +73,11 @@ def test_trimming_keeps_its_tolerance_and_the_units_names():
     assert sum(net.shape[1:-1]) > sizes[0] > sizes[1] > sizes[2] > sizes[3] == 2
 
 
-def test_a_network_with_no_literals_or_hard_ones():
+def test_a_network_with_no_literals_hard_ones_or_a_numeric_target():
     one_leaf = tn.compile_rules(tn.extract_rules(tn.grow(IRIS, max_depth=0)), IRIS)
     assert trim(one_leaf, IRIS).shape == one_leaf.shape
     with pytest.raises(tn.TreenetError, match="hard"):
         trim(tn.compile_rules(rules_of(IRIS), IRIS, hard=True), IRIS)
+    cars = tn.load("auto-mpg")
+    with pytest.raises(tn.TreenetError, match="predicts classes"):
+        trim(tn.random_network(cars), cars)

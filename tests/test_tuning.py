@@ -114,6 +114,14 @@ def test_the_controls_keep_the_shape_and_lose_the_knowledge():
         assert (np.sort(w, axis=0) == np.sort(scrambled, axis=0)).all()
 
 
+@pytest.mark.parametrize("control", [random_start, scrambled_start])
+def test_a_control_keeps_the_activations_and_the_targets_units(control):
+    cars = tn.load("auto-mpg")
+    net = tn.random_network(cars, (3,), activation="tanh")
+    assert control(net).functions == net.functions
+    assert control(net).predict(cars).mean() == pytest.approx(cars.y.mean(), abs=2 * cars.y.std())
+
+
 @pytest.mark.parametrize("name", ["wine", "labor", "contact-lenses"])
 def test_an_oblique_tree_compiles(name):
     data = tn.load(name)

@@ -117,4 +117,5 @@ def _anonymous(net: Network, weights: list[Array], biases: list[Array]) -> Netwo
     """A network like this one, whose hidden units stand for no literal or rule."""
     sizes = enumerate(net.shape[1:-1], start=1)
     hidden = [tuple(f"h{i}.{j + 1}" for j in range(n)) for i, n in sizes]
-    return Network(net.inputs, weights, biases, net.k, (*hidden, net.names[-1]), net.loss)
+    blank = replace(net, names=(*hidden, net.names[-1]), literals=(), hard=False, curve=None)
+    return replace(blank, weights=weights, biases=biases)

@@ -29,6 +29,7 @@ def trim(net: Network, data: Dataset, *, tolerance: float = 0.01) -> Network:
     tolerance: how much probability may move between classes, on average over the rows.
     """
     require_kind(net, Network)
+    require(not net.schema.regression, "trim needs a network that predicts classes")
     require(not net.hard, "only a network of sigmoids can be trimmed: compile without hard=True")
     require_dataset(data)
     require_number("tolerance", tolerance, "[0, 1]")
