@@ -162,6 +162,14 @@ def test_a_tree_of_your_own_may_name_fewer_attributes_and_other_class_orders():
         tn.TreeNetClassifier(tree=tn.make_tree(FIGURE_1_1)).fit(IRIS)
 
 
+def test_a_test_that_no_row_reaches_is_cut_to_its_parents_class():
+    unreached = {("x0", "<", 99): "a", ("x0", ">=", 99): "b"}
+    tree = tn.make_tree({("x0", "<", 9): {("x0", "<", 2): "a", ("x0", ">=", 2): "b"},
+                         ("x0", ">=", 9): unreached})  # fmt: skip
+    model = tn.TreeNetClassifier(tree=tree, max_units=7, spare=0, epochs=0)
+    assert model.fit([[1], [2], [3]], [*"abb"]).tree_.predict([[50]]).tolist() == ["b"]
+
+
 def test_a_function_grows_the_tree_from_the_training_rows():
     model = tn.TreeNetClassifier(tree=lambda d: tn.grow(d, max_depth=1), epochs=1).fit(IRIS)
     assert model.tree_.n_leaves == 2

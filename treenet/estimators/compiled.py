@@ -12,7 +12,8 @@ from treenet.compiler import compile_rules
 from treenet.data.dataset import Dataset
 from treenet.errors import require, require_number, require_whole
 from treenet.estimators.base import Classifier, Estimator, Regressor
-from treenet.extras.budget import adopt, shrink
+from treenet.extras.budget import shrink
+from treenet.extras.by_hand import adopt
 from treenet.extras.ensemble import Ensemble
 from treenet.extras.firmness import needs_firmness
 from treenet.extras.forest import bagged_trees, tune_forest

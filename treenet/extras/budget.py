@@ -5,10 +5,7 @@ from __future__ import annotations
 from bisect import bisect_left
 
 from treenet.compiler import NONE, as_bounds
-from treenet.data.cases import counted
-from treenet.data.dataset import Dataset, require_dataset
-from treenet.errors import require, require_kind, require_whole
-from treenet.extras.by_hand import count_cases, make_rules
+from treenet.errors import require_kind, require_whole
 from treenet.models.node import flatten, unflatten, walk
 from treenet.models.tree import Tree
 from treenet.rules import extract_rules, simplify
@@ -42,7 +39,6 @@ def shrink(tree: Tree, *, max_units: int | None = None, max_leaves: int | None =
 
     if fits(tree):
         return tree
-    require(tree.root.size > 0, "this tree has seen no data, so nothing says where to prune it")
     prices, flat = worth(tree.root), flatten(tree.root)
     tests = [(prices[node], -i) for i, node in enumerate(walk(tree.root)) if node.branches]
     weakest = [-i for _, i in sorted(tests)]  # at one price, children before their parents
@@ -54,25 +50,3 @@ def shrink(tree: Tree, *, max_units: int | None = None, max_leaves: int | None =
         return Tree(nodes[0], tree.schema)
 
     return without(bisect_left(range(len(weakest)), True, key=lambda n: fits(without(n))))
-
-
-def adopt(tree: Tree, data: Dataset) -> Tree:
-    """A tree from elsewhere, in the terms of this data and with counts of its rows.
-
-    Its tests and its leaves' answers stay as they are.
-    """
-    require_kind(tree, Tree)
-    require_dataset(data)
-    kinds = ["classes", "numbers"]
-    ours, theirs = kinds[data.schema.regression], kinds[tree.schema.regression]
-    require(ours == theirs, f"the tree predicts {theirs}, but the table's target holds {ours}")
-    make_rules(extract_rules(tree), data.schema)  # insists that the data has what the tree names
-    root = unflatten(flatten(tree.root))
-    count_cases(root, counted(data))
-    if not data.schema.regression:
-        for node in walk(root):
-            if node.branches:
-                node.label = int(node.counts.argmax())
-            else:
-                node.label = data.classes.index(tree.schema.classes[node.label])
-    return Tree(root, data.schema)

@@ -11,10 +11,11 @@ from treenet.data.cases import Cases, counted
 from treenet.data.dataset import Dataset, Label, Schema
 from treenet.errors import TreenetError, require, require_number
 from treenet.models.literal import Literal, check_literal, infer_schema
-from treenet.models.node import Node, walk
+from treenet.models.node import Node, flatten, unflatten, walk
 from treenet.models.rules import Rule, RuleSet
 from treenet.models.tree import Tree
 from treenet.regression import summary
+from treenet.rules import extract_rules
 from treenet.tree import majority, partition
 
 
@@ -56,6 +57,23 @@ def make_tree(sketch: Mapping[Any, Any] | Label, schema: Schema | Dataset | None
     if data is not None:
         count_cases(root, counted(data))
     return Tree(root, schema)
+
+
+def adopt(tree: Tree, data: Dataset) -> Tree:
+    """A tree from elsewhere, in the terms of this data and with counts of its rows.
+
+    Its tests and its leaves' answers stay as they are.
+    """
+    kinds = ["classes", "numbers"]
+    ours, theirs = kinds[data.schema.regression], kinds[tree.schema.regression]
+    require(ours == theirs, f"the tree predicts {theirs}, but the table's target holds {ours}")
+    make_rules(extract_rules(tree), data.schema)  # insists that the data has what the tree names
+    root = unflatten(flatten(tree.root))
+    for node in walk(root):
+        if not node.branches and not data.schema.regression:
+            node.label = data.classes.index(tree.schema.classes[node.label])
+    count_cases(root, counted(data))
+    return Tree(root, data.schema)
 
 
 def count_cases(root: Node, data: Dataset) -> None:
