@@ -22,7 +22,7 @@ def test_the_direction_is_the_first_linear_discriminant(name):
     lda = pytest.importorskip("sklearn.discriminant_analysis").LinearDiscriminantAnalysis()
     data = tn.load(name)
     theirs = lda.fit_transform(data.X, data.y)[:, 0]
-    ours = data.X @ splits.discriminant(data.X, data.y)
+    ours = data.X @ splits.discriminant(data.X, data.y, data.row_weights())
     assert abs(np.corrcoef(ours, theirs)[0, 1]) == pytest.approx(1, abs=1e-9)
 
 
@@ -31,10 +31,8 @@ def test_value_scores_are_the_discriminant_of_the_indicators(seed):
     rng = np.random.default_rng(seed)
     codes, y = rng.integers(5, size=80), rng.integers(3, size=80)
     indicators = np.eye(6)[codes]
-    plain, scores = (
-        indicators @ splits.discriminant(indicators, y),
-        splits.value_scores(codes, y, 6),
-    )
+    plain = indicators @ splits.discriminant(indicators, y, np.ones(80))
+    scores = splits.value_scores(codes, y, 6, np.ones(80))
     assert abs(np.corrcoef(plain, scores[codes])[0, 1]) == pytest.approx(1)
     assert scores[5] == 0 and scores[codes].mean() == pytest.approx(0, abs=1e-12)
 
@@ -49,8 +47,8 @@ def test_the_cut_is_where_the_weighted_densities_cross():
 
 
 def test_without_variance_the_cut_is_midway():
-    assert splits.cut_point(np.array([1.0, 1, 1, 4, 6]), np.array([0, 0, 0, 1, 1])) == 3
-    assert splits.cut_point(np.ones(4), np.array([0, 0, 1, 1])) is None
+    assert splits.cut_point(np.array([1.0, 1, 1, 4, 6]), np.array([0, 0, 0, 1, 1]), np.ones(5)) == 3
+    assert splits.cut_point(np.ones(4), np.array([0, 0, 1, 1]), np.ones(4)) is None
 
 
 def test_superclasses():

@@ -10,11 +10,11 @@ import math
 
 import numpy as np
 
-from treenet.data.cases import Cases
 from treenet.data.dataset import Array, Dataset
+from treenet.extras.by_hand import count_cases
+from treenet.models.node import flatten, unflatten, walk
 from treenet.models.tree import Tree
 from treenet.textbook.cost_complexity import worth
-from treenet.tree import partition
 
 
 def prices_to_try(tree: Tree) -> Array:
@@ -28,20 +28,13 @@ def held_out_errors(tree: Tree, rows: Dataset) -> tuple[Array, Array]:
 
     At any price, the errors are the sum of the changes whose limits are above it.
     """
-    limit = worth(tree.root)
-    limits, changes = [], []
-    todo = [(tree.root, Cases.every(rows), math.inf)]
-    while todo:
-        node, cases, appears = todo.pop()
-        errors = float(cases.weights @ (rows.y[cases.rows] != node.label))
-        limits.append(appears)  # below this price the node is in the tree...
-        changes.append(errors)
-        if node.branches and len(cases.rows):
-            limits.append(limit[node])  # ...and below this one, its children answer for it
-            changes.append(-errors)
-            branches = partition(cases, list(node.branches), rows)
-            todo += [(child, b, limit[node]) for child, b in zip(node.branches.values(), branches)]
-    return np.array(limits), np.array(changes)
+    recounted = unflatten(flatten(tree.root))
+    count_cases(recounted, rows)
+    pairs = zip(walk(tree.root), walk(recounted))
+    wrong = {node: seen.size - seen.counts[node.label] for node, seen in pairs}  # as a leaf
+    limits = worth(tree.root)  # below its limit, a test's children answer in its place
+    changes = [sum(wrong[c] for c in test.branches.values()) - wrong[test] for test in limits]
+    return np.array([math.inf, *limits.values()]), np.array([wrong[tree.root], *changes])
 
 
 def choose_price(prices: Array, trials: list[tuple[Array, Array]], n_rows: float) -> float:

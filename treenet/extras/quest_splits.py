@@ -65,7 +65,7 @@ def _typical(column: Array, w: Array, nominal: bool) -> float:
     return float(np.clip(w / w.sum() @ column, column.min(), column.max()))
 
 
-def value_scores(codes: Array, y: Array, n_values: int, w: Array | float = 1.0) -> Array:
+def value_scores(codes: Array, y: Array, n_values: int, w: Array) -> Array:
     """A number for each nominal value: the discriminant of the values' indicator columns.
 
     Indicators need no SVD to whiten them, so it comes straight from the table of counts.
@@ -82,14 +82,14 @@ def value_scores(codes: Array, y: Array, n_values: int, w: Array | float = 1.0) 
     return _tidy(vectors[:, 0] / np.sqrt(sizes))
 
 
-def discriminant(X: Array, y: Array, w: Array | None = None) -> Array:
+def discriminant(X: Array, y: Array, w: Array) -> Array:
     """Weights for the columns, such that the class means of X @ weights are furthest apart
     for its spread. The largest weight is 1, and all are 0 if no column varies. w weighs the rows.
     """
     weights, varies = np.zeros(X.shape[1]), X.max(axis=0) > X.min(axis=0)
     if not varies.any():
         return weights
-    z, root = X[:, varies], np.ones(len(X)) if w is None else np.sqrt(w / w.mean())
+    z, root = X[:, varies], np.sqrt(w / w.mean())
     size = np.abs(z).max(axis=0)  # divide first, or squares could overflow
     z /= size
     z -= np.average(z, axis=0, weights=w)
@@ -132,12 +132,12 @@ def _largest(vector: Array) -> int:
     return int(np.argmax(np.abs(vector) >= np.abs(vector).max() * (1 - 1e-9)))
 
 
-def cut_point(x: Array, y: Array, w: Array | None = None) -> float | None:
+def cut_point(x: Array, y: Array, w: Array) -> float | None:
     """Where to cut the projections x; None if no cut leaves rows on both sides."""
     middle = x.min() / 2 + x.max() / 2
     if not 0 < (scale := float(np.abs(x - middle).max())) < math.inf:
         return None
-    u, w = (x - middle) / scale, np.ones(len(x)) if w is None else w
+    u = (x - middle) / scale
     first = superclass(np.bincount(y, w * u) / np.bincount(y, w), np.bincount(y, w))[y]
     a, b = Bell.of(u[first], w[first]), Bell.of(u[~first], w[~first])
     for cut in (equal_density(a, b), (a.mean + b.mean) / 2):
