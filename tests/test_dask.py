@@ -14,7 +14,6 @@ from treenet.datasets import protein
 from treenet.extras.executors import as_finished
 from treenet.extras.randomized import randomized_trees
 from treenet.papers import banerjee, hall
-from treenet.textbook import bag
 
 PLAN = hall.Plan(window=1, hidden=2, epochs=2, early=1, late=2, trees=2)
 
@@ -39,9 +38,9 @@ def client(tmp_path_factory):
 
 def test_trees_are_the_serial_ones(client):
     iris = tn.load("iris")[::3]
-    for combine in randomized_trees, bag:
-        here, there = combine(iris, 7), combine(iris, 7, executor=client.get_executor())
-        assert [*map(str, there.members)] == [*map(str, here.members)]
+    here = randomized_trees(iris, 7)
+    there = randomized_trees(iris, 7, executor=client.get_executor())
+    assert [*map(str, there.members)] == [*map(str, here.members)]
 
 
 def test_banerjees_curves_are_the_serial_ones(client):

@@ -3,7 +3,6 @@
 import math
 import runpy
 from collections import Counter
-from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 
 import numpy as np
@@ -85,7 +84,7 @@ def test_each_member_of_a_bag_is_the_tree_of_its_sample():
     for tree, sample in zip(bagged.members, bagged.samples):
         assert str(tree) == str(tn.grow(IRIS[sample], "gain")) and len(sample) == 150
     assert np.mean([len(set(s)) for s in bagged.samples]) / 150 == approx(1 - 1 / math.e, abs=0.03)
-    assert bag(IRIS, 1, rows=20).members[0].root.size == 20 and str(bagged) == "the vote of 8 trees"
+    assert str(bagged) == "the vote of 8 trees"
 
 
 @pytest.mark.parametrize("data", [tn.load("labor"), MPG, IRIS.weighted(np.arange(150) % 3)])
@@ -105,12 +104,12 @@ def test_the_out_of_bag_error_row_by_row(data):
 
 
 def test_with_no_row_out_of_the_bag_there_is_no_such_error():
-    assert math.isnan(bag(XOR, 2, rows=200).out_of_bag_error)
+    assert math.isnan(bag(XOR[:1], 2).out_of_bag_error)
 
 
 def test_heavier_rows_are_drawn_more_often():
-    drawn = bag(XOR.weighted([0, 0.1, 0.2, 0.7]), 1, rows=5000).samples[0]
-    assert np.bincount(drawn) / 5000 == approx([0, 0.1, 0.2, 0.7], abs=0.02)
+    drawn = bag(XOR[[0, 1, 2, 3] * 1250].weighted([0, 0.1, 0.2, 0.7] * 1250), 1).samples[0]
+    assert np.bincount(drawn % 4) / 5000 == approx([0, 0.1, 0.2, 0.7], abs=0.02)
 
 
 @pytest.mark.parametrize("data", [IRIS, tn.load("wine")], ids=["plain", "fast"])
@@ -125,12 +124,11 @@ def test_a_forest_draws_its_attributes_afresh_at_each_node(data):
     assert [*map(str, everything.members)] == [*map(str, bag(data, 2).members)]
 
 
-def test_a_forest_depends_on_its_seed_and_not_on_the_executor():
+def test_a_forest_depends_on_its_seed():
     def texts(n=4, **options):
         return [str(tree) for tree in bag(MPG[:40], n, attributes=2, **options).members]
 
-    with ThreadPoolExecutor(2) as pool:
-        assert texts(executor=pool) == texts() == texts(5)[:4] != texts(seed=1)
+    assert texts() == texts(5)[:4] != texts(seed=1)
 
 
 def test_a_students_copy_of_tree_py_fits(tmp_path):

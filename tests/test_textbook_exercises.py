@@ -10,6 +10,7 @@ from pytest import approx
 import treenet as tn
 from treenet import textbook
 from treenet.backprop import gradients
+from treenet.extras.budget import shrink
 
 FILES = SHARED / "data" / "homework"
 needs_files = pytest.mark.skipif(not FILES.is_dir(), reason="../shared/data/homework is absent")
@@ -132,7 +133,9 @@ def test_adaboost_on_ten_points():
 def test_the_three_leaves_of_hitters():
     players = tn.read(FILES / "hitters.csv", regression=True)
     data = tn.table(players.X, np.log(players.y), players.schema.names, regression=True)
-    tree = textbook.cost_complexity_prune(tn.grow(data), leaves=3)
+    full = tn.grow(data)
+    tree = textbook.cost_complexity_prune(full, textbook.cost_complexity_alphas(full)[-3])
+    assert str(tree) == str(shrink(full, max_leaves=3))
     leaves = {" and ".join(map(str, p)): n for p, n in tree.nodes().items() if not n.branches}
     assert {path: (node.size, round(node.label, 9)) for path, node in leaves.items()} == {
         "Years <= 4.5": (90, 5.106789606),

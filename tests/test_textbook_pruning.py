@@ -115,10 +115,6 @@ def test_each_alpha_gives_the_smallest_of_the_cheapest_subtrees(seed):
         assert sizes[-1] == best
     assert sizes == sorted(set(sizes), reverse=True) and sizes[-1] == 1
     assert [cost_complexity_prune(tree, a * 0.999999).n_leaves for a in alphas[1:]] == sizes[:-1]
-    for most in (1, 2, 3, 5, 99):
-        assert cost_complexity_prune(tree, leaves=most).n_leaves == max(
-            n for n in sizes if n <= most
-        )
 
 
 def test_the_units_of_a_numeric_target_do_not_matter():
@@ -148,8 +144,6 @@ STUMP, MEANS, BY_HAND = (
         (lambda: chi_squared_prune(MEANS), "compares classes"),
         (lambda: chi_squared_prune(BY_HAND), "seen no data"),
         (lambda: chi_squared([1, 2]), "table of counts"),
-        (lambda: cost_complexity_prune(STUMP, 0, leaves=2), "either alpha or"),
-        (lambda: cost_complexity_prune(STUMP, leaves=0), "leaves must be"),
         (lambda: cost_complexity_prune(STUMP, -1), "alpha must be"),
         (lambda: cost_complexity_prune(STUMP, 0, cost="gain"), "cost must be"),
         (lambda: cost_complexity_alphas(MEANS, cost="gini"), "has no gini"),

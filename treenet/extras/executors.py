@@ -38,12 +38,10 @@ def as_finished(
             future.cancel()
 
 
-def run_all(
-    jobs: Sequence[Callable[[], T]], executor: Executor | None, label: str = "growing"
-) -> list[T]:
-    """The jobs' results, in the order of the jobs. Slow ones get a bar with this label."""
+def run_all(jobs: Sequence[Callable[[], T]], executor: Executor | None) -> list[T]:
+    """The jobs' results, in the order of the jobs. Slow ones get a progress bar."""
     results = {}
-    with Progress(label, len(jobs)) as progress:
+    with Progress("growing", len(jobs)) as progress:
         for i, result in as_finished(jobs, executor):
             results[i] = result
             progress.advance()

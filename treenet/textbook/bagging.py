@@ -9,7 +9,6 @@ from __future__ import annotations
 import inspect
 import math
 from collections.abc import Callable
-from concurrent.futures import Executor
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from typing import Any, Self
@@ -19,11 +18,10 @@ import numpy as np
 from treenet.data.dataset import Array, Dataset, require_dataset
 from treenet.errors import require, require_whole
 from treenet.extras.ensemble import Ensemble
-from treenet.extras.executors import run_all
 from treenet.line import grow
 from treenet.models.growth import Shortlist
-from treenet.models.model import Model
 from treenet.models.tree import Tree
+from treenet.progress import Progress
 from treenet.textbook.learners import learn, require_learner
 
 
@@ -39,46 +37,38 @@ def bag(
     learner: Any = full_tree,
     *,
     attributes: int | None = None,
-    rows: int | None = None,
     seed: int = 0,
-    executor: Executor | None = None,
 ) -> Bagged:
     """The vote of models learnt from bootstrap samples; for a numeric target, their average.
+
+    Each sample is as large as the table, and a heavier row is drawn more often.
 
     learner: a function from a dataset to a model, or an estimator.
     attributes: how many each node may choose among, drawn afresh at every node. This makes a
         random forest. The learner must then take a `shortlist`, as `grow` does.
-    rows: the size of each sample; by default, that of the table. A heavier row is drawn more often.
-    executor: learns the models in parallel. The result does not depend on it.
     """
     require_dataset(data)
     require_learner(learner)
-    rows = len(data) if rows is None else rows
     require_whole("n_models", n_models, least=1)
-    require_whole("rows", rows, least=1)
     require_whole("seed", seed, least=0)
     if attributes is not None:
         require_whole("attributes", attributes, least=1)
         _require_shortlist(learner)
 
-    rngs = [np.random.default_rng([seed, i]) for i in range(n_models)]
-    chances = data.row_weights() / data.row_weights().sum()
-    samples = [rng.choice(len(data), rows, p=chances).astype(np.intp) for rng in rngs]
-    jobs = [partial(member, learner, data, s, attributes, rng) for s, rng in zip(samples, rngs)]
-    members, vote = tuple(run_all(jobs, executor, "bagging")), not data.schema.regression
-    return Bagged(members, data.schema, vote, data=data, samples=tuple(samples))
-
-
-def member(
-    learner: Any, data: Dataset, sample: Array, attributes: int | None, rng: np.random.Generator
-) -> Model:
-    """The model of one sample."""
-
     def a_few(names: list[str]) -> list[str]:
         return [names[j] for j in rng.permutation(len(names))[:attributes]]
 
     learner = learner if attributes is None else partial(learner, shortlist=a_few)
-    return learn(learner, data[sample].weighted(None))
+    chances = data.row_weights() / data.row_weights().sum()
+    members, samples = [], []
+    with Progress("bagging", n_models) as progress:
+        for i in range(n_models):
+            rng = np.random.default_rng([seed, i])
+            samples.append(rng.choice(len(data), len(data), p=chances).astype(np.intp))
+            members.append(learn(learner, data[samples[-1]].weighted(None)))
+            progress.advance()
+    vote = not data.schema.regression
+    return Bagged(tuple(members), data.schema, vote, data=data, samples=tuple(samples))
 
 
 @dataclass(frozen=True, eq=False, repr=False)

@@ -7,14 +7,13 @@ the subtree that saves the least error for each leaf that it adds.
 
 from __future__ import annotations
 
-from bisect import bisect_left
 from collections.abc import Callable
 
 import numpy as np
 
 from treenet.criteria import gini
 from treenet.data.dataset import Array
-from treenet.errors import require, require_kind, require_number, require_whole
+from treenet.errors import require, require_kind, require_number
 from treenet.models.node import Node, flatten, unflatten, walk
 from treenet.models.tree import NO_COUNTS, Tree
 from treenet.tree import entropy
@@ -28,25 +27,13 @@ COSTS: dict[str, Callable[[Node], float]] = {  # of a node as a leaf, summed ove
 }
 
 
-def cost_complexity_prune(
-    tree: Tree, alpha: float | None = None, *, leaves: int | None = None, cost: str = "error"
-) -> Tree:
+def cost_complexity_prune(tree: Tree, alpha: float, *, cost: str = "error") -> Tree:
     """The cheapest subtree when each leaf costs alpha; on a tie, the smallest.
 
-    leaves: in place of alpha. The least alpha is used that leaves no more than this many.
     cost: "error" is the share of the training cases that are wrong, or for a regression tree the
         mean squared error. "gini" or "entropy" is the leaves' mean impurity, as in scikit-learn.
     """
     require_kind(tree, Tree)
-    require((alpha is None) != (leaves is None), "give either alpha or a number of leaves")
-    if alpha is None:
-        require_whole("leaves", leaves, least=1)
-        alphas = cost_complexity_alphas(tree, cost=cost).tolist()
-
-        def small_enough(alpha: float) -> bool:
-            return cost_complexity_prune(tree, alpha, cost=cost).n_leaves <= (leaves or 1)
-
-        alpha = alphas[bisect_left(alphas, True, key=small_enough)]
     require_number("alpha", alpha, "[0, inf]")
     root = unflatten(flatten(tree.root))
     for node, limit in worth(root, cost).items():
