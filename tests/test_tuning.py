@@ -10,7 +10,6 @@ import treenet as tn
 from treenet.backprop import gradients
 from treenet.datasets.promoter_theory import promoter_theory
 from treenet.datasets.synthetic import figure_1_1, rotated
-from treenet.extras.forest import bagged_trees, tune_forest
 from treenet.extras.from_sklearn import from_sklearn
 from treenet.extras.quest import quest
 from treenet.extras.starts import loosen, random_start, scrambled_start, soft_start
@@ -87,8 +86,6 @@ def test_a_stack_of_different_shapes_tunes_each_as_if_alone():
     for start, together in zip(starts, tune_many(starts, data, epochs=20, noise=0)):
         alone = tune(start, data, epochs=20, noise=0)
         np.testing.assert_allclose(flat(together), flat(alone), atol=1e-6)
-    with pytest.raises(tn.TreenetError, match="share their inputs"):
-        tune_many([starts[0], soft_start(rules_of(IRIS), IRIS)], data)
 
 
 def test_spare_units_change_nothing_at_first():
@@ -194,10 +191,16 @@ def test_a_forest_averages_networks_of_different_trees(trees):
     np.testing.assert_allclose(forest.predict_proba(IRIS), mean)
 
 
+def test_a_bagged_forest_never_draws_a_row_of_no_weight():
+    forest = tn.TreeNetForestClassifier(trees="bagged", epochs=0)
+    forest.fit(IRIS.weighted(np.arange(150) % 75 == 0))
+    assert [tree.root.size for tree in forest.trees_] == [2] * 10
+
+
 def test_a_forest_too_large_is_refused(monkeypatch):
     monkeypatch.setattr("treenet.extras.forest.MAX_WEIGHTS", 1000)
     with pytest.raises(tn.TreenetError, match="fewer trees"):
-        tune_forest(bagged_trees(IRIS, 3), IRIS)
+        tn.TreeNetForestClassifier(n_trees=3).fit(IRIS)
 
 
 @pytest.mark.parametrize("seed", range(15))

@@ -172,19 +172,13 @@ class TreeNetForestClassifier(Classifier):
             else randomized_trees(data, self.n_trees, best=5, **growing).members
         )
         self.trees_ = [shrink(tree, max_units=for_tree) for tree in grown]
-        tuned = partial(
-            tune_forest,
-            data=data,
-            spare=spare,
-            epochs=self.epochs,
-            learning_rate=self.learning_rate,
-            seed=seed,
-        )
-        forest = tuned(self.trees_, noise=self.noise)
+        tuning = {"epochs": self.epochs, "learning_rate": self.learning_rate}
+        tuned = partial(tune_forest, self.trees_, data, spare=spare, seed=seed, **tuning)
+        forest = tuned(firm=False, noise=self.noise)
         shared = ("cf", "min_cases", "max_units", "spare", "epochs", "noise")
         one = TreeNetClassifier(**{name: getattr(self, name) for name in shared})
         if self.learning_rate == 0.02 and one._needs_firmness(forest, data, seed):
-            return tuned(self.trees_, noise=0.0, firm=True)
+            return tuned(firm=True, noise=0.0)
         return forest
 
 

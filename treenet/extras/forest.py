@@ -3,15 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 
-from treenet.data.dataset import Dataset, require_dataset
-from treenet.data.rows import conform
+from treenet.data.cases import counted
+from treenet.data.dataset import Dataset
 from treenet.errors import require, require_whole
 from treenet.extras.ensemble import Ensemble
 from treenet.extras.ranking import ranked_inputs
-from treenet.extras.starts import SPARE, soft_start
+from treenet.extras.starts import soft_start
 from treenet.extras.tuning import tune_many
 from treenet.line import grow, prune
 from treenet.models.network import MAX_WEIGHTS
@@ -20,35 +21,26 @@ from treenet.rules import extract_rules, simplify
 
 
 def bagged_trees(
-    data: Dataset, n_trees: int = 10, *, cf: float | None = 0.25, min_cases: int = 2, seed: int = 0
+    data: Dataset, n_trees: int, *, cf: float | None, min_cases: int, seed: int
 ) -> list[Tree]:
     """C4.5's tree for each of several samples, drawn with replacement and as large as the data."""
-    require_dataset(data)
     require_whole("n_trees", n_trees, least=1)
-    require_whole("seed", seed, least=0)
-    rng = np.random.default_rng(seed)
+    data, rng = counted(data), np.random.default_rng(seed)
     bags = (data[rng.integers(len(data), size=len(data))] for _ in range(n_trees))
     return [prune(grow(bag, min_cases=min_cases), bag, cf) for bag in bags]
 
 
 def tune_forest(
-    trees: Sequence[Tree],
-    data: Dataset,
-    *,
-    spare: int = SPARE,
-    epochs: int | None = None,
-    learning_rate: float = 0.02,
-    noise: float = 1.0,
-    seed: int = 0,
-    firm: bool = False,
+    trees: Sequence[Tree], data: Dataset, *, spare: int, firm: bool, seed: int, **settings: Any
 ) -> Ensemble:
-    """The average of the trees' networks. Whatever rows its tree saw, each is tuned on them all."""
-    require_whole("seed", seed, least=0)
-    starts, widths = [], np.zeros(4, dtype=np.int64)
+    """The average of the trees' networks. Whatever rows its tree saw, each is tuned on them all.
+
+    `soft_start` explains spare and firm. The other settings are those of `tune`.
+    """
     rule_sets = [simplify(extract_rules(tree)) for tree in trees]
-    require(rule_sets, "there are no trees to compile")
     literals = (b for rules in rule_sets for rule in rules for b in rule.literals)
-    inputs = ranked_inputs(conform(data, trees[0].schema), literals, only_tested=firm)
+    inputs = ranked_inputs(data, literals, only_tested=firm)
+    starts, widths = [], np.zeros(4, dtype=np.int64)
     for i, rules in enumerate(rule_sets):
         start = soft_start(rules, data, spare=spare, seed=seed + i, inputs=inputs, firm=firm)
         starts.append(start.copy(np.float32))  # under half the time
@@ -57,7 +49,5 @@ def tune_forest(
         size = f"{len(trees)} such networks have {n_weights:,} weights"
         advice = "use fewer trees, or lower max_units"
         require(n_weights <= MAX_WEIGHTS, f"{size}, over the limit of {MAX_WEIGHTS:,}; {advice}")
-    nets = tune_many(
-        starts, data, epochs=epochs, learning_rate=learning_rate, noise=noise, seed=seed
-    )
+    nets = tune_many(starts, data, seed=seed, **settings)
     return Ensemble(tuple(net.copy(np.float64) for net in nets), nets[0].schema, vote=False)

@@ -16,7 +16,7 @@ import numpy as np
 
 from treenet.backprop import LOSSES, descend
 from treenet.data.dataset import Array, Dataset, require_dataset
-from treenet.errors import require, require_number, require_whole
+from treenet.errors import require_number, require_whole
 from treenet.fast.stack import Stack
 from treenet.models.activations import SOFTMAX, softmax
 from treenet.models.inputs import Inputs
@@ -61,7 +61,7 @@ def tune(
         noise=noise,
         smoothing=smoothing,
         validation=validation,
-        on_epoch=(lambda epoch, nets: on_epoch(epoch, nets[0])) if on_epoch else None,
+        on_epoch=on_epoch,
         seed=seed,
     )
     return tuned
@@ -76,10 +76,10 @@ def tune_many(
     noise: float = 1.0,
     smoothing: float = 0.05,
     validation: Dataset | None = None,
-    on_epoch: Callable[[int, list[Network]], object] | None = None,
+    on_epoch: Callable[[int, Network], object] | None = None,
     seed: int = 0,
 ) -> list[Network]:
-    """`tune` for networks with the same inputs, as one stack. Each has its own order and jitter."""
+    """`tune` for a stack of networks that share one `inputs`. Each has its own order and jitter."""
     require_dataset(data)
     epochs = default_epochs(len(data)) if epochs is None else epochs
     require_whole("epochs", epochs, least=0)
@@ -90,9 +90,6 @@ def tune_many(
     regression = data.schema.regression
     loss = "squared" if regression else "cross_entropy"
     nets = [trainable(net, data, loss, LOSSES) for net in nets]
-    require(nets, "there are no networks to tune")
-    alike = all(_same(net.inputs, nets[0].inputs) for net in nets)
-    require(alike, "networks tuned together must share their inputs: make them from the same data")
 
     examples, rng = Examples.of(data, nets[0]), np.random.default_rng(seed)
     restraint = noise * min(1, PLENTY / len(examples))
@@ -124,13 +121,12 @@ def tune_many(
         adam.step(stack.gradient)
 
     def after(epoch: int) -> None:
-        now = stack.networks()
-        for net, start, recorder in zip(now, nets, recorders):
+        for net, start, recorder in zip(stack.networks(), nets, recorders):
             if epoch == epochs:
                 require_stable(net, start, settings)
             recorder.measure(net)
-        if on_epoch:
-            on_epoch(epoch, now)
+            if on_epoch:
+                on_epoch(epoch, net)
 
     course = (np.array_split(rng.permuted(order, axis=1), n_batches, 1) for _ in range(epochs))
     descend(step, course, after, settings, len(x))
@@ -214,9 +210,3 @@ def jitter(examples: Examples, inputs: Inputs) -> Array:
     n_values = np.array([len(inputs.schema[name].codes) for name, _ in inputs.units])
     nominal = NOMINAL_JITTER / inputs.spread * 4 / np.maximum(n_values, 4)
     return np.where(n_values, nominal, NUMERIC_JITTER * within) * ~inputs.silent
-
-
-def _same(a: Inputs, b: Inputs) -> bool:
-    alike = (a.schema, a.ignored, a.maps.keys()) == (b.schema, b.ignored, b.maps.keys())
-    alike = alike and all(np.array_equal(a.maps[name], b.maps[name]) for name in a.maps)
-    return alike and np.array_equal([a.mean, a.spread], [b.mean, b.spread])
