@@ -172,7 +172,7 @@ class TreeNetForestClassifier(Classifier):
             else randomized_trees(data, self.n_trees, best=5, **growing).members
         )
         self.trees_ = [shrink(tree, max_units=for_tree) for tree in grown]
-        tuning = {"epochs": self.epochs, "learning_rate": self.learning_rate}
+        tuning: dict[str, Any] = {"epochs": self.epochs, "learning_rate": self.learning_rate}
         tuned = partial(tune_forest, self.trees_, data, spare=spare, seed=seed, **tuning)
         forest = tuned(firm=False, noise=self.noise)
         shared = ("cf", "min_cases", "max_units", "spare", "epochs", "noise")

@@ -55,20 +55,23 @@ def bag(
         require_whole("attributes", attributes, least=1)
         _require_shortlist(learner)
 
-    def a_few(names: list[str]) -> list[str]:
-        return [names[j] for j in rng.permutation(len(names))[:attributes]]
-
-    learner = learner if attributes is None else partial(learner, shortlist=a_few)
     chances = data.row_weights() / data.row_weights().sum()
     members, samples = [], []
     with Progress("bagging", n_models) as progress:
         for i in range(n_models):
             rng = np.random.default_rng([seed, i])
             samples.append(rng.choice(len(data), len(data), p=chances).astype(np.intp))
-            members.append(learn(learner, data[samples[-1]].weighted(None)))
+            shortlist = partial(a_few, attributes, rng)
+            grower = partial(learner, shortlist=shortlist) if attributes else learner
+            members.append(learn(grower, data[samples[-1]].weighted(None)))
             progress.advance()
     vote = not data.schema.regression
     return Bagged(tuple(members), data.schema, vote, data=data, samples=tuple(samples))
+
+
+def a_few(n: int | None, rng: np.random.Generator, names: list[str]) -> list[str]:
+    """A random forest's shortlist: n of the attributes that a node could test."""
+    return [names[j] for j in rng.permutation(len(names))[:n]]
 
 
 @dataclass(frozen=True, eq=False, repr=False)
