@@ -5,7 +5,7 @@
     python benchmarks/accuracy.py numbers --more cpu.csv energy.csv
     python benchmarks/accuracy.py numbers-aside
 
---record replaces the figures that the manual and lesson 15 show; with --only, just those methods'.
+--record replaces the figures that the manual and lesson 15 show.
 """
 
 from __future__ import annotations
@@ -112,26 +112,29 @@ def record(name: str, results: object) -> None:
     (RECORDED / f"{name}.json").write_text(json.dumps(results, indent=1) + "\n", encoding="utf-8")
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("suite", choices=["development", "aside", "numbers", "numbers-aside"])
-    parser.add_argument("--only", nargs="+", help="run these methods; show the rest as recorded")
-    parser.add_argument("--more", nargs="+", type=Path, default=[], help="more tables, as files")
+def command(doc: str) -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(description=doc.splitlines()[0])
     parser.add_argument("--record", action="store_true", help="save the figures in the package")
+    return parser
+
+
+def main() -> None:
+    parser = command(__doc__)
+    parser.add_argument("suite", choices=["development", "aside", "numbers", "numbers-aside"])
+    parser.add_argument("--more", nargs="+", type=Path, default=[], help="more tables, as files")
     args = parser.parse_args()
-    numbers, path = "numbers" in args.suite, RECORDED / f"{args.suite}.json"
+    numbers = "numbers" in args.suite
     tables = (with_numbers if numbers else with_classes)(aside="aside" in args.suite)
     tables |= {file.stem: tn.read(file, regression=numbers) for file in args.more}
     methods = REGRESSORS if numbers else CLASSIFIERS
 
-    found = json.loads(path.read_text()) if args.only else {"error": {}, "seconds": {}}
-    with Progress("tables", len(args.only or methods) * len(tables)) as progress:
-        for method in args.only or methods:
+    found: dict[str, dict[str, dict[str, float]]] = {"error": {}, "seconds": {}}
+    with Progress("tables", len(methods) * len(tables)) as progress:
+        for method, fit in methods.items():
             for name, data in tables.items():
-                for what, figure in zip(found, cross_validated(methods[method], data)):
+                for what, figure in zip(found, cross_validated(fit, data)):
                     found[what].setdefault(method, {})[name] = figure
                 progress.advance()
-    found = {what: {m: by[m] for m in methods if m in by} for what, by in found.items()}
     if args.record:
         record(args.suite, found)
 
@@ -143,7 +146,7 @@ def main() -> None:
         show("RMSE over the random forest's, and the geometric mean", ratios, geometric_mean)
         return
     show("Error in %", error)
-    for one in (method for method in ("one network", "forest of networks") if method in error):
+    for one in ("one network", "forest of networks"):
         print("\n".join(contest(error, one, other) for other in error if other != one))
 
 

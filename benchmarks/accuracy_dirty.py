@@ -5,11 +5,10 @@ python benchmarks/accuracy_dirty.py [--record]
 
 from __future__ import annotations
 
-import argparse
 from statistics import fmean
 
 import numpy as np
-from accuracy import record, show
+from accuracy import command, record, show
 
 import treenet as tn
 from treenet.datasets.dirty import FAULTS, dirty
@@ -36,9 +35,7 @@ def errors(faults: tuple[str, ...], n: int, seed: int) -> dict[str, float]:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("--record", action="store_true", help="save the figures in the package")
-    args = parser.parse_args()
+    args = command(__doc__).parse_args()
     runs: dict[str, list[dict[str, float]]] = {}
     with Progress("kinds", len(KINDS)) as progress:
         for i, (kind, faults) in enumerate(KINDS.items()):

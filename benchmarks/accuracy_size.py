@@ -7,29 +7,24 @@ The first 16,000 rows train and the last 4,000 test.
 
 from __future__ import annotations
 
-import argparse
-import sys
 import time
 
-from accuracy import record
+from accuracy import command, record
 
 import treenet as tn
 from treenet.data.text import columns
-from treenet.estimators.compiled import TreeNetClassifier
 from treenet.extras.trimming import trim
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("--record", action="store_true", help="save the figures in the package")
-    args = parser.parse_args()
+    args = command(__doc__).parse_args()
     data = tn.load("letter")
     train, test = data[:16_000], data[16_000:]
 
     results = []
     for budget in (100, 400, 2000):
         start = time.process_time()
-        model = TreeNetClassifier(max_units=budget).fit(train)
+        model = tn.TreeNetClassifier(max_units=budget).fit(train)
         seconds = time.process_time() - start
         trimmed = trim(model.network_, train)
         figures = {
@@ -44,11 +39,6 @@ def main() -> None:
         }
         results.append({name: round(x, 2) for name, x in figures.items()})
     print("\n".join(columns([list(results[0]), *([*map(str, r.values())] for r in results)])))
-    if sys.platform != "win32":
-        import resource
-
-        peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss  # bytes on macOS, else kilobytes
-        print(f"peak memory: {peak / (1e6 if sys.platform == 'darwin' else 1e3):.0f} MB")
     if args.record:
         record("size", results)
 

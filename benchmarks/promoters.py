@@ -5,10 +5,8 @@ python benchmarks/promoters.py [--record]
 
 from __future__ import annotations
 
-import argparse
-
 import numpy as np
-from accuracy import record, show
+from accuracy import command, record, show
 
 import treenet as tn
 from treenet.datasets.promoter_theory import promoter_theory
@@ -35,9 +33,7 @@ def errors(n_rows: int, seed: int) -> dict[str, float]:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("--record", action="store_true", help="save the figures in the package")
-    args = parser.parse_args()
+    args = command(__doc__).parse_args()
     error: dict[str, dict[str, float]] = {}
     standard_error: dict[str, dict[str, float]] = {}
     with Progress("sizes", len(SIZES)) as progress:
