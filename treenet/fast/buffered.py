@@ -66,9 +66,11 @@ class _Buffers:
             + [np.empty((classes, rows), dtype).T]  # a few classes are quicker column by column
             for _ in range(2)
         )
+        biases = [b[None] for b in net.biases]  # the shape of a lone row, which numpy adds sooner
+        self.stages = list(zip(net.weights, biases, net.k, net.functions, self.layers[1:]))
 
     def forward(self, examples: Examples, batch: Array) -> None:
-        net, one, x, before = self.net, self.one, examples.x, self.layers[0]
+        one, x, before = self.one, examples.x, self.layers[0]
         if x.dtype == before.dtype:
             x.take(batch, 0, before, "clip")  # by default it would make a copy first
         else:
@@ -76,7 +78,7 @@ class _Buffers:
         if examples.scaling is not None:
             before -= examples.scaling[0]
             before /= examples.scaling[1]
-        for w, b, k, f, a in zip(net.weights, net.biases, net.k, net.functions, self.layers[1:]):
+        for w, b, k, f, a in self.stages:
             np.matmul(before, w, a)
             np.subtract(-b, a, a) if f is SIGMOID else np.add(a, b, a)
             if k != 1:

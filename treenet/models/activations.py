@@ -32,10 +32,10 @@ class Activation:
         return Activation, (self.name, self.function, self.slope)
 
 
+@np.errstate(over="ignore", under="ignore")
 def sigmoid(z: Array) -> Array:
     """From 0 to 1. Far below zero exp(-z) becomes infinite, and the result is rightly 0."""
-    with np.errstate(over="ignore", under="ignore"):
-        return 1 / (1 + np.exp(-z))
+    return 1 / (1 + np.exp(-z))
 
 
 def softmax(z: Array) -> Array:

@@ -100,7 +100,7 @@ def require_loss(net: Network, losses: Any) -> None:
     require(not alone, 'a softmax over one output is always 1: use "sigmoid", or two outputs')
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False, slots=True)  # one is made for every batch, and a frozen one is slow to make
 class Examples:
     """A dataset as a network sees it."""
 
