@@ -14,9 +14,10 @@ from treenet.models.literal import Literal, check_literal, infer_schema
 from treenet.models.node import Node, flatten, unflatten, walk
 from treenet.models.rules import Rule, RuleSet
 from treenet.models.tree import Tree
+from treenet.pruning import arrivals
 from treenet.regression import summary
 from treenet.rules import extract_rules
-from treenet.tree import majority, partition
+from treenet.tree import majority
 
 
 def make_tree(sketch: Mapping[Any, Any] | Label, schema: Schema | Dataset | None = None) -> Tree:
@@ -78,9 +79,7 @@ def adopt(tree: Tree, data: Dataset) -> Tree:
 
 def count_cases(root: Node, data: Dataset) -> None:
     """Send the rows down the tree. A leaf keeps its answer, and a test takes its cases' answer."""
-    todo: list[tuple[Node, Cases, Node | None]] = [(root, Cases.every(data), None)]
-    while todo:
-        node, cases, parent = todo.pop()
+    for node, cases, parent in arrivals(root, Cases.every(data), data):
         if data.schema.regression:
             seen = summary(data, cases, parent)
             node.counts, node.label = seen.counts, seen.label if node.branches else node.label
@@ -89,9 +88,6 @@ def count_cases(root: Node, data: Dataset) -> None:
             node.counts = cases.counts(data)
             if node.branches:
                 node.label = majority(node.counts, otherwise=parent.label if parent else 0)
-        if node.branches:
-            branches = partition(cases, list(node.branches), data)
-            todo += [(child, b, node) for child, b in zip(node.branches.values(), branches)]
 
 
 def make_rules(

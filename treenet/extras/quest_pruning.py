@@ -10,10 +10,10 @@ import math
 
 import numpy as np
 
+from treenet.data.cases import Cases
 from treenet.data.dataset import Array, Dataset
-from treenet.extras.by_hand import count_cases
-from treenet.models.node import flatten, unflatten, walk
 from treenet.models.tree import Tree
+from treenet.pruning import arrivals
 from treenet.textbook.cost_complexity import worth
 
 
@@ -28,10 +28,10 @@ def held_out_errors(tree: Tree, rows: Dataset) -> tuple[Array, Array]:
 
     At any price, the errors are the sum of the changes whose limits are above it.
     """
-    recounted = unflatten(flatten(tree.root))
-    count_cases(recounted, rows)
-    pairs = zip(walk(tree.root), walk(recounted))
-    wrong = {node: seen.size - seen.counts[node.label] for node, seen in pairs}  # as a leaf
+    wrong = {  # what each node would get wrong as a leaf
+        node: cases.weights @ (rows.y[cases.rows] != node.label)
+        for node, cases, _ in arrivals(tree.root, Cases.every(rows), rows)
+    }
     limits = worth(tree.root)  # below its limit, a test's children answer in its place
     changes = [sum(wrong[c] for c in test.branches.values()) - wrong[test] for test in limits]
     return np.array([math.inf, *limits.values()]), np.array([wrong[tree.root], *changes])
