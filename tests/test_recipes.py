@@ -12,7 +12,7 @@ PAGE = (ROOT / "docs" / "recipes.md").read_text(encoding="utf-8")
 def test_the_recipes_run():
     recipes = doctest.DocTestParser().get_doctest(PAGE.replace("```", ""), {}, "recipes", None, 0)
     failed, tried = doctest.DocTestRunner().run(recipes)
-    assert tried > PAGE.count("###") and not failed
+    assert tried > PAGE.count("## ") and not failed
 
 
 def test_every_name_in_the_textbook_has_a_recipe():
