@@ -59,7 +59,14 @@ def test_several_problems_are_reported_together(tmp_path):
     lines = [f"{i},{i / 2},{i / 3}\n" for i in range(30)]
     lines[3], lines[9] = "three,1,1\n", "9,inf,3\n"
     (tmp_path / "t.csv").write_text("a,b,c\n" + "".join(lines))
-    with pytest.raises(tn.TreenetError, match="(?s)3 problems.*regression=True.*'three'.*'inf'"):
+    with pytest.raises(tn.TreenetError, match="regression=True.*\n.*'three'.*\n.*'inf'"):
+        tn.read(tmp_path / "t.csv")
+
+
+def test_only_the_first_ten_problems_are_spelt_out(tmp_path):
+    lines = ["abcdefghijklm", "1" * 12 + "x", "2" * 12 + "y", "-" * 12 + "x"]
+    (tmp_path / "t.csv").write_text("\n".join(map(",".join, lines)))
+    with pytest.raises(tn.TreenetError, match="column 'j'.*\nand 2 more$"):
         tn.read(tmp_path / "t.csv")
 
 

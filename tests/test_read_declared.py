@@ -9,6 +9,7 @@ from helpers import SHARED, needs_shared
 
 import treenet as tn
 
+pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
 SAMPLES = SHARED / "data" / "formats"
 
 ARFF = """% a comment
@@ -96,6 +97,8 @@ def test_sparse_arff(tmp_path):
         (HEAD + "{3 1}\n", "line 6: .*position from 0 to 2"),
         (HEAD + "{0 1, 0 2}\n", "line 6: .*used once"),
         (HEAD + "{0 1\n", "line 6: .*no closing"),
+        (HEAD + "{0 1} 2 q\n", "line 6: .*no closing } at its end"),
+        (HEAD + "one,w,r\n", "'r' is not one of.*\n.*'one' is not a number.*\n.*'w' is not one of"),
         (HEAD, "no rows"),
         (HEAD.replace("@data\n", ""), "no @data"),
         (HEAD.replace("numeric", "relational"), "line 2: .*'relational'"),
@@ -122,6 +125,13 @@ def test_c45_files(tmp_path):
     assert rows(tn.read(tmp_path / "t.names")) == rows(data)
     (tmp_path / "t.test.gz").write_bytes(gzip.compress(b"r9, clear, 1, Bath, stay.\r\n"))
     assert rows(tn.read(tmp_path / "t.test.gz")) == [["clear", 1, "Bath", "stay"]]
+
+
+def test_a_backslash_makes_any_mark_plain(tmp_path):
+    names = "go, stay.\na\\:b: \\|, x\\., y\\,\nheat: discrete 2\n"
+    data = c45(tmp_path, names, "\\|, \\?, go\ny\\,, ?, stay\nx\\., a\\\\, go\n")
+    assert data.schema.names == ("a:b", "heat")
+    assert rows(data) == [["|", "?", "go"], ["y,", None, "stay"], ["x.", "a\\", "go"]]
 
 
 def test_the_names_file_may_name_the_class_column(tmp_path):

@@ -68,6 +68,7 @@ SAVED = {
         [[str(i), str(i), *row] if i else ["", "Unnamed: 0", *row] for i, row in enumerate(ROWS)]
     ),
     "two files joined": joined([*ROWS[:3], ROWS[0], *ROWS[3:]]),
+    "two padded files joined": joined([*ROWS[:3], ROWS[0], *ROWS[3:]], " , "),
     **{f"missing as {w!r}": CLEAN.replace("?", w) for w in ["", "NA", "NaN", "N/A", "#N/A", " "]},
 }
 

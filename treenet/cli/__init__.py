@@ -30,7 +30,7 @@ def main(words: Sequence[str] | None = None) -> int:
             finally:
                 sys.stdout.flush()
     except TreenetError as error:
-        for problem in getattr(error, "problems", [error]):  # a file may have several
+        for problem in str(error).splitlines():  # a file may have several
             _say(f"error: {problem}")
         return 2
     except MemoryError:

@@ -7,17 +7,19 @@ measurements or categories. At training and at prediction, `convert` then gives 
 from __future__ import annotations
 
 import re
-from collections import Counter
-from collections.abc import Collection, Hashable
+from collections import Counter, defaultdict
+from collections.abc import Collection, Hashable, Iterable
 from dataclasses import dataclass
 from decimal import Decimal
 from functools import cached_property
+from itertools import count
+from typing import Any
 
 import numpy as np
 
 from treenet.data.dataset import Array, Attribute
-from treenet.data.quantities import DATE, is_number, quantity
-from treenet.data.text import composed, gist, listing
+from treenet.data.quantities import DATE, about_units, is_number, quantity
+from treenet.data.text import composed, gist, grouped, listing
 from treenet.errors import TreenetError
 
 MISSING_WORDS = ("?", "NA", "N/A", "n/a", "#N/A", "<NA>", "NaN", "nan", "NAN", "NULL", "null")
@@ -33,6 +35,17 @@ class Cells:
     codes: Array
     notes: list[str]  # warnings are added to this list
     mark: str = "."  # the decimal mark
+
+    @staticmethod
+    def of(name: str, spelt: Iterable[Any], blanks: Iterable[Any], notes: list[str]) -> Cells:
+        """The words are numbered as they first appear. The `blanks` stand for a missing value."""
+        places = defaultdict(count().__next__, dict.fromkeys(blanks, -1))
+        codes = np.fromiter(map(places.__getitem__, spelt), np.int32)
+        return Cells(name, [word for word in places if places[word] >= 0], codes, notes)
+
+    def row_of(self, word: str) -> int:
+        """The first row that has this word."""
+        return int(np.argmax(self.codes == self.words.index(word)))
 
     @cached_property
     def quantities(self) -> list[tuple[float, str] | None]:
@@ -54,11 +67,8 @@ class Cells:
 
 
 class CellError(TreenetError):
-    """A cell is not the number that it should be. Whoever catches this can name its row."""
-
-    def __init__(self, row: int, word: str, wanted: str) -> None:
-        super().__init__(row, word, wanted)
-        self.row, self.word, self.wanted = row, word, wanted
+    """A cell is not the number that it should be. The `args` are its row, its word and what was
+    wanted, from which whoever catches this makes a message that names the place."""
 
 
 def find_unit(cells: Cells) -> str | None:
@@ -112,29 +122,17 @@ def _sizes(cells: Cells, attribute: Attribute, training: bool) -> list[float]:
     """A new row may leave a unit out, or have one that the model lacks, but not have another."""
     unit = attribute.unit if training else attribute.unit or cells.usual_unit
     sizes, units = [], set()
-    for i, (word, found) in enumerate(zip(cells.words, cells.quantities)):
+    for word, found in zip(cells.words, cells.quantities):
         if not training and word.lower() in TRUTH:
             found = TRUTH[word.lower()], ""
         if not found or not np.isfinite(found[0]) or found[1] not in (unit, unit * training):
             wanted = {"": "a number", DATE: "a date like 2024-01-31"}.get(unit)
-            row = int(np.argmax(cells.codes == i))
-            raise CellError(row, word, wanted or f"a number of {unit!r}")
+            raise CellError(cells.row_of(word), word, wanted or f"a number of {unit!r}")
         sizes.append(found[0])
         units.add(found[1])
     for other in units - {attribute.unit}:
-        cells.notes.append(about_units(attribute, other))
+        cells.notes.append(about_units(cells.name, attribute.unit, other))
     return sizes
-
-
-def about_units(attribute: Attribute, unit: str) -> str:
-    """What to say when a column comes in another unit than the one that the model remembers."""
-    then, now = (
-        {"": "bare numbers", DATE: "dates"}.get(u, f"numbers with the unit {u!r}")
-        for u in (attribute.unit, unit)
-    )
-    either = attribute.unit or unit
-    reading = "a number counts days since 1970" if either == DATE else f"5 stands for 5 {either}"
-    return f"column {attribute.name!r} has {now}, but had {then} in training; here {reading}"
 
 
 def _codes(cells: Cells, attribute: Attribute) -> list[int | None]:
@@ -142,20 +140,15 @@ def _codes(cells: Cells, attribute: Attribute) -> list[int | None]:
     codes = [attribute.codes.get(word) for word in cells.words]
     if None not in codes:
         return codes
-    values, place = attribute.values or (), f"column {cells.name!r}"
-    alike: dict[Hashable, int | None] = {}
-    for code, key in enumerate(map(meaning, values)):
-        alike[key] = None if key in alike else code
+    alike, place = grouped(attribute.codes, meaning), f"column {cells.name!r}"
     unseen, respelt = [], []
-    for i, word in enumerate(cells.words):
-        if codes[i] is None:
-            codes[i] = match = alike.get(key := meaning(word))
-            if match is None:
-                unseen.append(word)
-            elif isinstance(key, str) and composed(word) != composed(values[match]):
-                respelt.append(
-                    f"{word!r} is spelt otherwise in {place}, and is taken as {values[match]!r}"
-                )
+    for i, word in ((i, word) for i, word in enumerate(cells.words) if codes[i] is None):
+        if len(values := alike.get(key := meaning(word), [])) != 1:
+            unseen.append(word)
+            continue
+        codes[i] = attribute.codes[value := values[0]]
+        if isinstance(key, str) and composed(word) != composed(value):
+            respelt.append(f"{word!r} is spelt otherwise in {place}, and is taken as {value!r}")
     cells.notes += respelt[:1]
     if unseen:
         cells.notes.append(

@@ -59,3 +59,17 @@ def date(days: float) -> str:
     """A count of days as the date that it stands for, to the second."""
     moment = datetime(1970, 1, 1) + timedelta(seconds=round(days * 86400))
     return moment.isoformat(" ").removesuffix(" 00:00:00")
+
+
+def about_reading(name: str, unit: str) -> str:
+    what = "days since 1970-01-01" if unit == DATE else f"numbers, without their {unit!r}"
+    return f"column {name!r} is read as {what}"
+
+
+def about_units(name: str, known: str, unit: str) -> str:
+    """What to say when a column comes in another unit than the one that the model knows."""
+    kinds = {"": "bare numbers", DATE: "dates"}
+    then, now = (kinds.get(u, f"numbers with the unit {u!r}") for u in (known, unit))
+    either = known or unit
+    reading = "a number counts days since 1970" if either == DATE else f"5 stands for 5 {either}"
+    return f"column {name!r} has {now}, but had {then} in training; here {reading}"

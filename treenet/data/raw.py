@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 import sys
 from collections.abc import Iterable, Mapping, Sequence
 from decimal import Decimal
@@ -19,21 +18,15 @@ from treenet.errors import TreenetError, require, warn
 ONE_EACH = "Give a label per row; or, for several numbers per row, pass regression=True"
 
 
-class Coded(NamedTuple):
-    """A column that declares its values: each row's position among them, or -1 if missing."""
+class Declared(NamedTuple):
+    """A column of a dataset, or a data frame's categories, which says what its numbers mean."""
 
-    values: Sequence[Any]
-    codes: Array
-
-
-class Measured(NamedTuple):
-    """A dataset's numeric column, with its unit."""
-
-    x: Array
-    unit: str
+    x: Array  # if there are `values`, positions among them; -1 or NaN is missing
+    values: Sequence[Any] | None
+    unit: str = ""
 
 
-RawColumn: TypeAlias = Array | Coded | Measured
+RawColumn: TypeAlias = Array | Declared
 
 
 class Raw(NamedTuple):
@@ -55,12 +48,7 @@ def raw_columns(rows: Any) -> Raw:
     if isinstance(rows, Raw):
         return rows
     if isinstance(rows, Dataset):
-        columns = [
-            Measured(x, a.unit)
-            if a.values is None
-            else Coded(a.values, np.where(np.isnan(x), -1, x.astype(float)))
-            for a, x in zip(rows.attributes, rows.X.T)
-        ]
+        columns = [Declared(x, a.values, a.unit) for a, x in zip(rows.attributes, rows.X.T)]
         return Raw(columns, list(rows.schema.names), len(rows))
     if hasattr(rows, "columns") and hasattr(rows, "iloc"):
         return _frame(rows)
@@ -105,11 +93,11 @@ def _frame(frame: Any) -> Raw:
     names, dtypes = list(frame.columns), list(frame.dtypes)
     if all(isinstance(dtype, np.dtype) and dtype.kind in "iuf" for dtype in dtypes):
         return Raw(frame.to_numpy().T, names, len(frame))
-    columns: list[Array | Coded] = []
+    columns: list[RawColumn] = []
     for j, dtype in enumerate(dtypes):
         series = frame.iloc[:, j]
         if hasattr(dtype, "categories"):
-            columns.append(Coded(list(dtype.categories), series.cat.codes.to_numpy()))
+            columns.append(Declared(series.cat.codes.to_numpy(), list(dtype.categories)))
         elif dtype.kind in "iuf":
             columns.append(series.to_numpy(dtype=float, na_value=np.nan))
         else:
@@ -184,10 +172,10 @@ def find_classes(labels: Array) -> tuple[Array, Array]:
     if labels.dtype.kind in "biuU" or (labels.dtype.kind == "f" and np.isfinite(labels).all()):
         return np.unique(labels, return_inverse=True)
     for i, label in enumerate(labels):
-        if isinstance(label, list | dict | set | np.ndarray):
-            raise TreenetError(f"row {i} has no usable class: {label}. {ONE_EACH}")
-        if missing(label) or label in (math.inf, -math.inf):
-            raise TreenetError(f"row {i} has no usable class: {label}. Drop the row, or label it")
+        several = isinstance(label, list | dict | set | np.ndarray)
+        if several or missing(label) or label in (np.inf, -np.inf):
+            advice = ONE_EACH if several else "Drop the row, or label it"
+            raise TreenetError(f"row {i} has no usable class: {label}. {advice}")
     distinct = list(dict.fromkeys(labels))
     try:
         distinct.sort(key=lambda label: (isinstance(label, str), label))
@@ -212,11 +200,8 @@ def word(cell: Any) -> str:
         return cell.decode(errors="backslashreplace")
     if isinstance(cell, np.datetime64):
         cell = cell.astype("M8[us]").item()
-    return (
-        number(float(cell))
-        if isinstance(cell, Real) and not isinstance(cell, Integral)
-        else str(cell)
-    )
+    fraction = isinstance(cell, Real) and not isinstance(cell, Integral)
+    return number(cell) if fraction else str(cell)
 
 
 def require_comparable(actual: Array, predicted: Array) -> None:

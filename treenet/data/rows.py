@@ -12,15 +12,7 @@ import numpy as np
 from treenet.data.dataset import Array, Dataset, Schema, require_dataset, require_finite
 from treenet.data.listed import attribute_of, numbers_of
 from treenet.data.quantities import is_number
-from treenet.data.raw import (
-    Raw,
-    RawColumn,
-    find_classes,
-    label_array,
-    plain_label,
-    raw_columns,
-    target_array,
-)
+from treenet.data.raw import Raw, find_classes, label_array, plain_label, raw_columns, target_array
 from treenet.data.text import count, listing
 from treenet.errors import TreenetError, require, require_flag, warn
 
@@ -54,8 +46,7 @@ def table(
         names = () if raw.names == list(range(width)) else raw.names or ()
     names = [str(name) for name in names] or [f"x{j}" for j in range(width)]
     require(len(names) == width, f"{count(len(names), 'name')} for {count(width, 'column')}")
-    notes: list[str] = []
-    attributes = tuple(attribute_of(name, x, notes) for name, x in zip(names, raw.columns))
+    attributes = tuple(map(attribute_of, names, raw.columns))
     target = getattr(labels, "name", None)
     target = target if isinstance(target, str) else "y" if regression else "class"
     if regression:
@@ -69,9 +60,7 @@ def table(
     if getattr(getattr(rows, "dtype", None), "kind", "") == "U":
         for a in (a for a in schema.attributes if a.values and all(map(is_number, a.values))):
             advice = "numpy made it text; pass a list of rows, or an array of dtype=object"
-            notes.append(f"column {a.name!r} is nominal: {advice}")
-    for note in notes:
-        warn(note)
+            warn(f"column {a.name!r} is nominal: {advice}")
     return Dataset(encode(raw._replace(names=None), schema), y, schema)
 
 
@@ -93,16 +82,13 @@ def encode(rows: Any, schema: Schema) -> Array:
             f"but there are {count(width, 'attribute')}: {listing(schema.names)}"
         )
     numbers = isinstance(columns, np.ndarray) and columns.dtype != object
-    notes: list[str] = []
     if numbers and not any(a.nominal or a.unit for a in schema.attributes):
         X = np.asarray(columns).T
     else:
         X = np.empty((raw.n_rows, width))
         for j, attribute in enumerate(schema.attributes):
-            X[:, j] = numbers_of(attribute, columns[j], notes)
+            X[:, j] = numbers_of(attribute, columns[j])
     require_finite(X, schema)
-    for note in notes:
-        warn(note)
     return X
 
 
@@ -126,7 +112,7 @@ def conform(data: Dataset, schema: Schema) -> Dataset:
     return replace(data, X=encode(data, schema), y=y, schema=schema)
 
 
-def _by_name(raw: Raw, wanted: Sequence[str]) -> Sequence[RawColumn] | Array:
+def _by_name(raw: Raw, wanted: Sequence[str]) -> Sequence[Any] | Array:
     """Columns called by numbers are matched by name too, if the model knows them by number."""
     names = [str(key) for key in raw.names or ()]
     if not raw.named and not set(wanted) <= set(names):

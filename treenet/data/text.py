@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 
@@ -53,3 +53,11 @@ def gist(text: str) -> str:
     """What is left of a word without its case, its spaces and a final full stop or ".0"."""
     text = "".join(unicodedata.normalize("NFKC", text).casefold().split())
     return text.removesuffix(".0").removesuffix(".")
+
+
+def grouped(items: Iterable[Any], key: Callable[[Any], Any]) -> dict[Any, list[Any]]:
+    """The items that share each key, such as the words that have one `gist`."""
+    groups: dict[Any, list[Any]] = {}
+    for item in items:
+        groups.setdefault(key(item), []).append(item)
+    return groups

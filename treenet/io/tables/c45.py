@@ -10,30 +10,33 @@ from collections.abc import Iterator
 
 from treenet.data.text import composed, count, listing
 from treenet.io.tables.sheet import MISSING, Column, Record, Sheet
-from treenet.io.tables.source import Source
+from treenet.io.tables.source import Lines, Source
 
 KEYWORD = re.compile(r"continuous|ignore|label|date|timestamp|discrete( \d{1,9})?", re.IGNORECASE)
 KINDS = {"continuous": "numeric", "ignore": "ignore", "label": "ignore", "discrete": "nominal"}
 KINDS |= {"date": "date", "timestamp": "date"}
+# While a line is cut up, a mark that had a backslash is hidden as a character that no text has.
+MARKS, STAND_INS = ",:.|?", "\2\3\4\5\6"
+HIDE, SHOW = str.maketrans(MARKS, STAND_INS), str.maketrans(STAND_INS, MARKS)
 
 
 def declares_columns(names: Source) -> bool:
     """Many a `.names` file is prose about the data, and declares nothing."""
     entries = [text for _, text in _entries(names)]
-    specs = [parts[-1] for text in entries if len(parts := _split(text, ":")) > 1]
-    plain = [spec for spec in specs if KEYWORD.fullmatch(_word(spec)) or len(_split(spec, ",")) > 1]
+    specs = [text.split(":")[-1] for text in entries if ":" in text]
+    plain = [spec for spec in specs if KEYWORD.fullmatch(_word(spec)) or "," in spec]
     return 2 * len(plain) >= len(entries) > 1
 
 
 def read_c45(names: Source, data: Source) -> Sheet:
     (first, classes), *entries = _entries(names)
-    if len(_split(classes, ":")) > 1:
+    if ":" in classes:
         raise names.error(first, "the first entry must list the classes, as in: yes, no.")
     columns: dict[str, Column] = {}
     for line, text in entries:
-        name, *spec = _split(text, ":")
+        name, *spec = text.split(":")
         if len(spec) != 1 or not (name := _word(name)):
-            raise names.error(line, f"expected 'name: values.', not {text.strip()!r:.60}")
+            raise names.error(line, f"expected 'name: values.', not {_word(text)!r:.60}")
         if name in columns:
             raise names.error(line, f"{name!r} is declared twice")
         if KEYWORD.fullmatch(keyword := _word(spec[0])):
@@ -44,73 +47,54 @@ def read_c45(names: Source, data: Source) -> Sheet:
         name = "class" if "class" not in columns else "class label"
         target = columns[name] = Column(name, "nominal", _values(names, first, classes))
     sheet = Sheet(data.path, list(columns.values()), target=target)
-    return sheet.fill(_rows(data, sheet.columns, names.path))
+    return sheet.fill(_rows(data, len(columns), names.path))
 
 
-def _entries(names: Source) -> Iterator[tuple[int, str]]:
+def _lines(source: Source) -> Lines:
+    """The lines that say something, with no comments and with single spaces."""
+    for i, line in enumerate(source, start=1):
+        if "\\" in line:
+            line = re.sub(r"\\(.)", lambda escape: escape[1].translate(HIDE), line)
+        if words := line.partition("|")[0].split():
+            yield i, " ".join(words)
+
+
+def _entries(names: Source) -> Lines:
     """An entry ends at a full stop before a gap, or at the end of a line that does not run on."""
     start, entry = 0, ""
-    for i, line in enumerate(names, start=1):
-        *ended, rest = _split(_split(line, r"\|")[0] + " ", r"\.(?=\s)")
-        for text, closed in [*((text, True) for text in ended), (rest, False)]:
-            start, entry = start if entry else i, f"{entry} {text}".strip()
-            if entry and (closed or not entry.endswith((",", ":"))):
-                yield start, entry
+    for i, line in _lines(names):
+        for text in re.split(r"(?<=\.) ", line):
+            start, entry = start if entry else i, f"{entry} {text}".strip(" ")
+            if not entry.endswith((",", ":")):
+                yield from [(start, entry.removesuffix("."))] if entry != "." else []
                 entry = ""
     if entry:
         yield start, entry
 
 
 def _values(names: Source, line: int, text: str) -> tuple[str, ...]:
-    values = [word for word in map(_word, _split(text, ",")) if word not in ("", "?")]
+    values = [word for word in map(_word, text.split(",")) if word not in ("", "?")]
     if len(set(values)) < len(values) or not values:
         raise names.error(line, f"expected a list of different values, not [{listing(values)}]")
-    if len(values) == 1 and values[0].lower().startswith(
-        ("contin", "numeric", "real", "date", "time")
-    ):
+    if len(values) == 1 and re.match("contin|numeric|real|date|time", values[0].lower()):
         raise names.error(line, f"{values[0]!r} is no type; a column of numbers is 'continuous'")
     return tuple(values)
 
 
-def _rows(data: Source, columns: list[Column], names: str) -> Iterator[Record]:
-    for line, cells in _joined(data, len(columns)):
-        if len(cells) != len(columns):
-            problem = f"{count(len(cells), 'value')}, but {names} calls for {len(columns)}"
-            raise data.error(line, problem)
-        yield line, cells
-
-
-def _joined(data: Source, width: int) -> Iterator[Record]:
+def _rows(data: Source, width: int, names: str) -> Iterator[Record]:
     """A line that ends in a comma runs on, if the next one's values fit into its row."""
-    start, row, runs_on = 0, list[str](), False
-    for i, line in enumerate(data, start=1):
-        if text := _split(line, r"\|")[0].strip() if "|" in line else line.strip():
-            plain = "\\" not in text and "  " not in text and text.isprintable()  # the quick way
-            parts = (
-                text.removesuffix(".").split(",") if plain else _split(_split(text, r"\.$")[0], ",")
-            )
-            cells = [
-                MISSING if c in ("?", "") else c if plain else _word(c)
-                for c in map(str.strip, parts)
-            ]
-            if runs_on and len(row) - 1 + len(cells) <= width:
-                row[-1:] = cells
-            else:
-                yield from [(start, row)] if row else []
-                start, row = i, cells
-            runs_on = text.endswith(",") and not parts[-1]
-    yield from [(start, row)] if row else []
-
-
-def _split(text: str, mark: str) -> list[str]:
-    """The parts between the marks that have no backslash before them."""
-    parts, start = [], 0
-    for match in re.finditer(rf"\\.|({mark})", text):
-        if match[1]:
-            parts.append(text[start : match.start()])
-            start = match.end()
-    return [*parts, text[start:]]
+    lines = _lines(data)
+    ahead = next(lines, None)
+    while ahead:
+        (i, text), ahead = ahead, next(lines, None)
+        while ahead and text.endswith(",") and (text + ahead[1]).count(",") < width:
+            text, ahead = text + ahead[1], next(lines, None)
+        parts = text.removesuffix(".").split(",")
+        if len(parts) != width:
+            raise data.error(i, f"{count(len(parts), 'value')}, but {names} calls for {width}")
+        cells = [MISSING if cell in ("?", "") else cell for cell in map(str.strip, parts)]
+        yield i, cells if text.isprintable() else [cell.translate(SHOW) for cell in cells]
 
 
 def _word(text: str) -> str:
-    return composed(re.sub(r"\\(.)", r"\1", " ".join(text.split())))
+    return composed(text.strip().translate(SHOW))

@@ -3,25 +3,22 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
-from functools import partial
-from itertools import dropwhile, islice
+from collections.abc import Iterable, Iterator
+from itertools import compress, dropwhile, islice
 
 from treenet.data.quantities import is_number
 from treenet.data.text import composed, count
 from treenet.errors import require
 from treenet.io.tables import layout
-from treenet.io.tables.options import Options
+from treenet.io.tables.layout import Options
 from treenet.io.tables.sheet import MISSING, Column, Record, Sheet
 from treenet.io.tables.source import Source, option
 
 
 def read_delimited(source: Source, options: Options, header_likely: bool) -> Sheet:
     """header_likely: whether files with this one's suffix usually have a header."""
-    skip = options.skip
-    separator = options.separator or layout.find_separator(source, skip)
-    rest = filter(layout.filled, layout.records(source, separator, skip))
-    rows = [(i, [cell.strip() for cell in cells]) for i, cells in islice(rest, layout.SAMPLE)]
+    separator = options.separator or layout.find_separator(source, options.skip)
+    rows = list(layout.sample(source, separator, options.skip))
     require(rows, f"{source.path} has no rows")
     start, found = _find_top(source, rows, options, header_likely)
     body = rows[start + found :]
@@ -38,13 +35,8 @@ def read_delimited(source: Source, options: Options, header_likely: bool) -> She
             "to name the rows, as R writes it, and is left out"
         )
     top = rows[start][0] + found if found or start else 0
-    below = dropwhile(lambda row: row[0] < top, layout.records(source, separator, skip))
-    full = len(names) * (len(names) > 1)  # a blank line is a row only in a table of one column
-    kept = (r for r in below if layout.filled(r) or (options.keep_empty and len(r[1]) >= full))
-    table = _even(kept, names, source, found)
-    if found and not any(map(is_number, names)):  # files joined end to end repeat their header
-        table = (row for row in table if row[1] != names)
-    sheet.fill(table, partial(_clean, options.missing))
+    below = dropwhile(lambda row: row[0] < top, layout.records(source, separator, options.skip))
+    sheet.fill(_rows(source, below, names, found, options))
     _see_to_unnamed(sheet)
     return sheet
 
@@ -69,18 +61,20 @@ def _names(header: list[str], body: list[Record]) -> list[str]:
     return [""] * (row_names and not re.search(r"[.,]", body[0][1][0])) + names
 
 
-def _even(
-    rows: Iterable[Record], names: list[str], source: Source, header: bool
+def _rows(
+    source: Source, rows: Iterable[Record], names: list[str], header: bool, options: Options
 ) -> Iterator[Record]:
     """Rows with a cell per column. Only empty cells at the end may be lacking, or extra."""
-    width = len(names)
+    width, missing = len(names), options.missing
     needed = max((j + 1 for j, name in enumerate(names) if name), default=width)
+    repeated = header and not any(map(is_number, names)) and names  # as where files were joined
     for line, cells in rows:
+        if cells == repeated or not (any(cells) or (options.keep_empty and len(cells) >= width)):
+            continue
         if len(cells) != width or cells[0].startswith("```"):
-            cells = cells or [""]
             if layout.is_remark(cells):
                 continue
-            if len(cells) < needed or "".join(cells[width:]).strip():
+            if len(cells) < needed or any(cells[width:]):
                 advice = "Put quotation marks around a value that contains the separator"
                 advice = advice if len(cells) > width else "Leave an empty cell for a missing value"
                 raise source.error(
@@ -90,35 +84,19 @@ def _even(
                     f"{option('separator', ';')} or {option('skip', 2)} as fits",
                 )
             cells = (cells + [""] * width)[:width]
-        yield line, cells
-
-
-def _clean(missing: set[str], cells: Sequence[str]) -> list[str]:
-    cells = list(map(str.strip, cells))
-    return cells if missing.isdisjoint(cells) else [MISSING if c in missing else c for c in cells]
+        yield line, [MISSING if cell in missing else cell for cell in cells]
 
 
 def _see_to_unnamed(sheet: Sheet) -> None:
     """Leave out empty columns without a name, and a data frame's index. Number the others."""
-    leading = True
+    filled = [any(cell != MISSING for cell in column) for column in sheet.columns]
+    last, leading = max(compress(range(len(filled)), filled), default=0), True
     for j, column in enumerate(sheet.columns):
         leading &= not column.name
-        if column.name:
-            continue
-        column.name = f"x{j}"
-        if all(cell == MISSING for cell in column):
-            column.kind = "ignore" if sheet.named or j == 0 else None
-        elif sheet.named and leading and _is_index(column):
-            column.kind = "ignore"
-        elif sheet.named:
-            column.nameless = True
-    if not sheet.named:  # rows may end in any number of bare separators
-        for column in reversed(sheet.columns):
-            if any(cell != MISSING for cell in column):
-                break
-            column.kind = "ignore"
-
-
-def _is_index(column: Column) -> bool:
-    sample = list(islice(column, layout.SAMPLE))
-    return all(map(str.isdigit, sample)) or len(set(sample)) == len(sample)
+        if not column.name and sheet.named:
+            top = list(islice(column, layout.SAMPLE))
+            index = leading and (all(map(str.isdigit, top)) or len(set(top)) == len(top))
+            column.kind = "ignore" if index or not filled[j] else "nameless"
+        elif not column.name and not filled[j] and not 0 < j < last:
+            column.kind = "ignore"  # rows may start with a bare separator, and end in any number
+        column.name = column.name or f"x{j}"

@@ -1,18 +1,20 @@
-"""From a delimited file's first rows: what separates the cells, and where the table starts."""
+"""A file's layout: what the caller says of it, and what its first rows show."""
 
 from __future__ import annotations
 
 import csv
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import suppress
+from dataclasses import dataclass
 from itertools import islice
+from typing import Any
 
+from treenet.data.cells import MISSING_WORDS
 from treenet.data.quantities import is_number, quantity
 from treenet.data.text import gist
-from treenet.errors import TreenetError
-from treenet.io.tables.options import Options
+from treenet.errors import TreenetError, require, require_whole
 from treenet.io.tables.sheet import Record
 from treenet.io.tables.source import Source, option
 
@@ -21,8 +23,41 @@ CLASS_NAMES = {"class", "label", "target"}
 UNCLOSED = 'a quotation mark (") opens here and is not closed'
 
 
+@dataclass
+class Options:
+    """`read` explains these."""
+
+    header: bool | None = None
+    separator: str | None = None
+    decimal: str | None = None
+    missing: Any = None  # becomes the set of all the words for a missing value
+    skip: int = 0
+    encoding: str | None = None
+    expected: Collection[str] = ()  # names that a header would have
+    keep_empty: bool = False  # whether a row of empty cells is a row
+
+    def __post_init__(self) -> None:
+        header, gap, mark, missing = self.header, self.separator, self.decimal, self.missing
+        require(isinstance(header, bool | None), f"header is True or False, not {header!r}")
+        require(mark in (None, ".", ","), f'decimal must be "." or ",", not {mark!r}')
+        require_whole("skip", self.skip, least=0)
+        self.separator = gap = {"tab": "\t", "\\t": "\t", "space": " "}.get(str(gap), gap)
+        single = gap is None or (isinstance(gap, str) and len(gap) == 1 and gap not in '"\r\n\0')
+        require(single, f"separator must be one character, 'tab' or 'space', not {gap!r}")
+        require(not isinstance(missing, bool), f"missing is a word or a list, not {missing}")
+        words = set(map(str, several(missing)))
+        replaces = missing is not None and (not words or words & set(MISSING_WORDS))
+        self.missing = {"", *words, *(() if replaces else MISSING_WORDS)}
+
+
+def several(value: Any) -> list[Any]:
+    """None, one thing or several, as a list."""
+    listed = isinstance(value, Iterable) and not isinstance(value, str)
+    return list(value) if listed else [] if value is None else [value]
+
+
 def records(source: Source, separator: str, skip: int) -> Iterator[Record]:
-    """Every row, even if blank. A space as the separator means any run of spaces and tabs."""
+    """Every row, without padding. A space as the separator means any run of spaces and tabs."""
     lines: Iterator[str] = islice(source, skip, None)
     if separator == " ":
         lines = (line.replace("\t", " ").strip() + "\n" for line in lines)
@@ -33,15 +68,16 @@ def records(source: Source, separator: str, skip: int) -> Iterator[Record]:
             last = skip + reader.line_num
             if last > line and _swallows_rows(cells, separator):
                 raise source.error(line, UNCLOSED)
-            yield line, cells
+            yield line, [*map(str.strip, cells)] or [""]
             line = last + 1
     except csv.Error:
         limit = f"a cell is over {csv.field_size_limit():,} characters long"
         raise source.error(line, f"{limit}, or {UNCLOSED}") from None
 
 
-def filled(row: Record) -> bool:
-    return any(map(str.strip, row[1]))
+def sample(source: Source, separator: str, skip: int, n: int = SAMPLE) -> Iterator[Record]:
+    """The first rows that are not blank."""
+    return islice((row for row in records(source, separator, skip) if any(row[1])), n)
 
 
 def _quotation_mark(source: Source, separator: str) -> str:
@@ -73,7 +109,7 @@ def find_separator(source: Source, skip: int) -> str:
     for separator in "\t;|, ":
         rows: list[Record] = []
         with suppress(TreenetError):
-            rows.extend(islice(filter(filled, records(source, separator, skip)), SAMPLE // 5))
+            rows.extend(sample(source, separator, skip, SAMPLE // 5))
         widths = Counter(len(cells) for _, cells in rows if not is_remark(cells))
         agreeing = max((n for width, n in widths.items() if width > 1), default=0)
         fits[separator] = agreeing / max(widths.total(), 1)
@@ -88,12 +124,12 @@ def find_separator(source: Source, skip: int) -> str:
 
 def _several_numbers(cell: str) -> bool:
     parts = cell.split()
-    return len(parts) > 1 and all(map(is_number, parts)) and not is_number(cell.strip())
+    return len(parts) > 1 and all(map(is_number, parts)) and not is_number(cell)
 
 
 def is_remark(cells: list[str]) -> bool:
     """A comment, the fence around pasted text, or Excel's note of the separator."""
-    return cells[0].lstrip().lower().startswith(("#", "```", "sep="))
+    return cells[0].lower().startswith(("#", "```", "sep="))
 
 
 def count_titles(rows: list[Record]) -> int:

@@ -2,25 +2,30 @@
 
 from __future__ import annotations
 
+import os
+import re
 from collections import Counter
-from collections.abc import Iterable, Sequence
-from itertools import zip_longest
+from collections.abc import Iterable
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
-from treenet.data.cells import Cells, convert
+from treenet.data.cells import convert
 from treenet.data.dataset import Array, Attribute, Dataset, Schema
 from treenet.data.text import count, listing
-from treenet.errors import TreenetError, require, require_flag, warn
+from treenet.errors import TreenetError, require, require_flag
+from treenet.io.atomic import expand
 from treenet.io.tables import doubts
-from treenet.io.tables.formats import open_sheet
-from treenet.io.tables.kinds import Converter, values_of
-from treenet.io.tables.options import Options, several
+from treenet.io.tables.arff import is_arff, read_arff
+from treenet.io.tables.c45 import declares_columns, read_c45
+from treenet.io.tables.delimited import read_delimited
+from treenet.io.tables.kinds import to_numbers
+from treenet.io.tables.layout import Options, several
 from treenet.io.tables.sheet import MISSING, Column, Sheet
-from treenet.io.tables.source import FilePath, option
+from treenet.io.tables.source import FilePath, Source, option
 
-MAX_WARNINGS = 10
+NAMES, ROWS = (".names", ".c45-names"), (".data", ".test", ".c45-data", ".c45-test")
 
 
 def read(
@@ -61,12 +66,20 @@ def read(
     expected = [name for name in [target, *as_text, *left_out] if isinstance(name, str)]
     sheet = _open(path, Options(header, separator, decimal, missing, skip, encoding, expected))
     for column in map(sheet.column, as_text):
-        column.kind, column.nameless = "nominal", False
+        column.kind = "nominal"
     for column in map(sheet.column, left_out):
         column.kind = "ignore"
-    data = _dataset(sheet, *_choose_columns(sheet, target), decimal, regression)
-    _warn(sheet)
-    return data
+    columns, chosen = _choose_columns(sheet, target)
+    classes: tuple[str, ...] = ()
+    if regression:
+        attributes, X, y = to_numbers(sheet, columns, chosen, decimal)
+        doubts.check_targets(sheet, chosen, y)
+    else:
+        classes, y = _classes(sheet, chosen)
+        attributes, X, _ = to_numbers(sheet, columns, None, decimal)
+    sheet.report()
+    name = chosen.name if sheet.named else "y" if regression else "class"
+    return Dataset(X, y, Schema(tuple(attributes), classes, name, (name,) * regression))
 
 
 def read_rows(path: FilePath, schema: Schema, **layout: Any) -> tuple[Array, Array]:
@@ -75,34 +88,50 @@ def read_rows(path: FilePath, schema: Schema, **layout: Any) -> tuple[Array, Arr
     A class that the schema lacks is -1.
     The schema says which columns are needed and what kind each is. Other columns are not read.
     """
-    options = Options(**layout, expected=schema.names, keep_empty=True)
-    sheet = _open(path, options)
+    sheet = _open(path, Options(**layout, expected=schema.names, keep_empty=True))
     columns, target = _match_columns(sheet, schema)
     for column, attribute in zip(columns, schema.attributes):
-        column.kind = "nominal" if attribute.nominal else "numeric"
-    numeric = [target] if target and len(schema.outputs) == 1 else []
-    _, X = _numbers(sheet, columns, numeric, options.decimal, schema.attributes)
-    y = np.full(len(X), np.nan)
-    if numeric:
-        X, y = X[:, :-1], X[:, -1]
-    elif target is not None and schema.classes:
+        column.kind, column.known = "nominal" if attribute.nominal else "numeric", attribute
+    numeric = target if len(schema.outputs) == 1 else None
+    _, X, y = to_numbers(sheet, columns, numeric, layout.get("decimal"))
+    if target and schema.classes:
         classes = Attribute(target.name, tuple(dict.fromkeys(map(str, schema.classes))))
-        cells = Cells(target.name, *target.coded(), [])
+        cells = replace(sheet.cells(target), notes=[])
         y = np.where(cells.codes < 0, np.nan, np.nan_to_num(convert(cells, classes), nan=-1))
         if unknown := [cells.words[code] for code in np.unique(cells.codes[y == -1])]:
             sheet.notes.append(
                 f"column {target.name!r} is taken as the class, but has {listing(unknown, 5)}, "
                 f"which count as wrong: the model's classes are {listing(schema.classes, 5)}"
             )
-    sheet.raise_errors()
-    _warn(sheet)
+    sheet.report()
     return X, y
 
 
 def _open(path: FilePath, options: Options) -> Sheet:
-    sheet = open_sheet(path, options)
-    require(len(sheet.lines), f"{sheet.path} names its columns, but has no rows")
-    return sheet
+    """A file's cells as text, from whichever reader it needs."""
+    source = Source(path, options.encoding)
+    suffix = os.path.splitext(source.path.lower().removesuffix(".gz"))[1]
+    if suffix == ".arff" or is_arff(source):
+        return read_arff(source)
+    declarations: Iterable[Source] = ()
+    if suffix in NAMES:
+        rows = _beside(path, (".data", ".c45-data"))
+        require(rows, f"{path} has no rows, and there is no .data file beside it")
+        declarations, source = [source], Source(rows[0], options.encoding)
+    elif suffix in ROWS and options.header is None and options.separator is None:
+        declarations = (Source(names, options.encoding) for names in _beside(path, NAMES))
+    if names := next(filter(declares_columns, declarations), None):
+        return read_c45(names, source)
+    markup = re.match(rb'\s*(<[!?]|<html|<table|\[?\s*\{\s*"|\[\s*\[)', source.raw, re.IGNORECASE)
+    require(not markup, f"{path} is JSON or a web page; treenet reads CSV, ARFF and C4.5 files")
+    return read_delimited(source, options, header_likely=suffix not in (*NAMES, *ROWS))
+
+
+def _beside(path: FilePath, suffixes: Iterable[str]) -> list[str]:
+    """The files of the same stem with these suffixes, gzipped or not."""
+    stem = re.sub(r"\.[\w-]+(\.gz)?$", "", str(expand(path)), flags=re.IGNORECASE)
+    endings = (end for s in suffixes for end in (s, f"{s}.gz", s.upper(), f"{s}.gz".upper()))
+    return [stem + end for end in endings if os.path.isfile(stem + end)]
 
 
 def _choose_columns(sheet: Sheet, target: str | int | None) -> tuple[list[Column], Column]:
@@ -110,10 +139,11 @@ def _choose_columns(sheet: Sheet, target: str | int | None) -> tuple[list[Column
     used = [column for column in sheet.columns if column.kind != "ignore"]
     chosen = sheet.column(target) if target is not None else sheet.target
     for column in used:
-        if column.nameless and column is not chosen:
+        if column.kind == "nameless" and column is not chosen:
             row, cell = next((i, cell) for i, cell in enumerate(column) if cell != MISSING)
             advice = f"Name the column, or pass {option('ignore', column.name)}"
-            raise sheet.error(row, column, f"{cell!r:.60} has no name above it. {advice}")
+            sheet.refuse(row, column, f"{cell!r:.60} has no name above it. {advice}")
+            sheet.report()
     chosen = chosen or (used[-1] if used else None)
     columns = [column for column in used if column is not chosen]
     if chosen is None or not columns:
@@ -124,82 +154,33 @@ def _choose_columns(sheet: Sheet, target: str | int | None) -> tuple[list[Column
     if target is None and sheet.target is None:
         sheet.notes += doubts.about_default_target(columns, chosen)
     for name, times in Counter(column.name for column in used).items():
-        with sheet.noting_errors():
-            require(times == 1, f"{sheet.path}: {times} columns are called {name!r}; rename them")
+        if times > 1:
+            sheet.errors.append(f"{sheet.path}: {times} columns are called {name!r}; rename them")
     return columns, chosen
 
 
 def _classes(sheet: Sheet, target: Column) -> tuple[tuple[str, ...], Array]:
-    cells = Cells(target.name, *target.coded(), [])
-    classes = values_of(sheet, target, cells)
-    y = np.nan_to_num(convert(cells, Attribute(target.name, classes)), nan=-1).astype(int)
-    if (y < 0).any():
+    """The classes, and each row's position among them. Rows that have none leave the sheet."""
+    cells = sheet.cells(target)
+    classes, gaps = sheet.values(target, cells), cells.codes < 0
+    y = np.nan_to_num(convert(cells, Attribute(target.name, classes))[~gaps]).astype(int)
+    if n := int(gaps.sum()):
         advice = f"choose another with {option('target', 'NAME')}"
-        require(y.max() >= 0, f"{sheet.path}: the class column {target.name!r} is empty; {advice}")
-        n = int((y < 0).sum())
+        require(len(y), f"{sheet.path}: the class column {target.name!r} is empty; {advice}")
         sheet.notes.append(
             f"dropped {count(n, 'row')} with no class in column {target.name!r}: "
-            + _lines(sheet, y < 0)
-            + f". That is most of them; if it is not the class, {advice}" * (2 * n > len(y))
+            + doubts.lines_of(sheet, gaps)
+            + f". That is most of them; if it is not the class, {advice}" * (n > len(y))
         )
-        sheet.keep(y >= 0)
-        y = y[y >= 0]
-    if target.kind != "nominal":
-        doubts.require_classes(sheet, target, classes)
-    if target.values is None:
-        sheet.notes += doubts.about_classes(target.name, classes, y)
+        sheet.keep(~gaps)
+    doubts.check_classes(sheet, target, classes)
     return classes, y
-
-
-def _lines(sheet: Sheet, rows: Array) -> str:
-    return f"{'line' if rows.sum() == 1 else 'lines'} {listing(sheet.lines[rows].tolist(), 5)}"
-
-
-def _numbers(
-    sheet: Sheet,
-    columns: list[Column],
-    targets: list[Column],
-    decimal: str | None,
-    known: Sequence[Attribute] = (),
-) -> tuple[list[Attribute], Array]:
-    """The columns as numbers, with any numeric target last. A model may know their attributes."""
-    for target in targets:
-        target.kind = "numeric"
-    converter, attributes = Converter(sheet, columns + targets, decimal), []
-    X = np.zeros((len(sheet.lines), len(columns + targets)))
-    for j, (column, given) in enumerate(zip_longest(columns + targets, known)):
-        with sheet.noting_errors():
-            attribute, X[:, j] = converter.convert(column, given)
-            attributes.append(attribute)
-            if not known and j < len(columns):
-                sheet.notes += doubts.about_attribute(column, attribute, X[:, j])
-        column.pieces.clear()
-    return attributes[: len(columns)], X
-
-
-def _dataset(
-    sheet: Sheet, columns: list[Column], target: Column, decimal: str | None, regression: bool
-) -> Dataset:
-    with sheet.noting_errors():
-        classes, y = ((), None) if regression else _classes(sheet, target)
-    attributes, X = _numbers(sheet, columns, [target] * regression, decimal)
-    if regression and (gaps := np.isnan(X[:, -1])).any():
-        problem = f"the target is missing. Fill in or delete {_lines(sheet, gaps)}"
-        sheet.errors.append(str(sheet.error(int(gaps.argmax()), target, problem)))
-    sheet.raise_errors()
-    if y is None:
-        X, y = X[:, :-1].copy(), X[:, -1].copy()
-        sheet.notes += doubts.about_numbers(target.name, y, sheet.lines[-1])
-    name = target.name if sheet.named else "y" if regression else "class"
-    return Dataset(X, y, Schema(tuple(attributes), classes, name, (name,) * regression))
 
 
 def _match_columns(sheet: Sheet, schema: Schema) -> tuple[list[Column], Column | None]:
     """By name; or, in a file without a header, by position, with any class column last."""
     used, n = [c for c in sheet.columns if c.kind != "ignore"], len(schema.names)
-    exact = Counter(column.name for column in sheet.columns)
-    quick = {column.name: column for column in sheet.columns if exact[column.name] == 1}
-    found = [quick.get(name) or sheet.find(name) for name in schema.names]
+    found = [*map(sheet.find, schema.names)]
     columns = [column for column in found if column is not None]
     if not sheet.named:
         sheet.notes.clear()
@@ -214,17 +195,10 @@ def _match_columns(sheet: Sheet, schema: Schema) -> tuple[list[Column], Column |
             f"but the model needs {n}: {listing(schema.names)}"
         )
     uses = Counter(found)
-    absent = [name for name, c in zip(schema.names, found) if c is None or uses[c] > 1]
-    if absent:
+    if absent := [name for name, c in zip(schema.names, found) if c is None or uses[c] > 1]:
         raise TreenetError(
             f"{sheet.path} has no column {listing(absent)}, which the model needs; "
             f"its columns are {listing([column.name for column in used])}"
         )
     target = sheet.find(schema.target)
     return columns, None if target in columns else target
-
-
-def _warn(sheet: Sheet) -> None:
-    notes, more = sheet.notes[:MAX_WARNINGS], len(sheet.notes) - MAX_WARNINGS
-    for note in notes + [f"and {count(more, 'more warning')}"] * (more > 0):
-        warn(f"{sheet.path}: {note}")

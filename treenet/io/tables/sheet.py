@@ -7,58 +7,45 @@ cells in pieces, each one string of a few thousand cells, and is converted a pie
 from __future__ import annotations
 
 from array import array
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from itertools import compress, islice
+from functools import cached_property
+from itertools import chain, compress, islice
 from typing import TypeAlias
 
 import numpy as np
 
-from treenet.data.dataset import Array
-from treenet.data.text import composed, gist, listing
-from treenet.errors import TreenetError, require
+from treenet.data.cells import Cells, sort_values
+from treenet.data.dataset import Array, Attribute
+from treenet.data.text import composed, gist, grouped, listing
+from treenet.errors import TreenetError, require, warn
 
 END, MISSING = "\0", "\1"  # what ends a cell, and a cell without a value; no text file has either
 MAX_COLUMNS = 100_000
 MAX_CELLS = 250_000_000  # 2 GB as numbers
+MAX_MESSAGES = 10
 
 Record: TypeAlias = tuple[int, list[str]]  # a line number, and the cells of the row there
 
 
-class Problems(TreenetError):
-    """Several things are wrong with one file. It takes a message for each."""
-
-    @property
-    def problems(self) -> list[str]:
-        more = len(self.args) - 10
-        return [*self.args[:10], *[f"and {more:,} more"] * (more > 0)]
-
-    def __str__(self) -> str:
-        return "\n".join([f"{len(self.args):,} problems:", *self.problems])
-
-
 @dataclass(eq=False)
 class Column:
+    """kind: "numeric", "nominal", "date" or "ignore", if the file or the caller says; "nameless"
+    if the header left the column out, so that its name is made up."""
+
     name: str
-    kind: str | None = None  # "numeric", "nominal", "date" or "ignore", if the file says
+    kind: str | None = None
     values: tuple[str, ...] | None = None  # the nominal values, if the file lists them
+    pattern: str = ""  # how its dates are written, if the file says
+    known: Attribute | None = None  # what a model holds it to be
     pieces: list[str] = field(default_factory=list)
-    nameless: bool = False  # the header left it out, so `name` is made up
 
     def __iter__(self) -> Iterator[str]:
-        for piece in self.pieces:
-            yield from piece.split(END)[:-1]
+        return cells_in(self.pieces)
 
-    def coded(self) -> tuple[list[str], Array]:
-        """The distinct values as they first appear, and each row's place in them; -1 if missing."""
-        places, parts = {MISSING: -1}, [np.empty(0, np.int32)]
-        for piece in self.pieces:
-            cells = piece.split(END)[:-1]
-            for cell in dict.fromkeys(cells):
-                places.setdefault(cell, len(places) - 1)
-            parts.append(np.fromiter(map(places.__getitem__, cells), np.int32, len(cells)))
-        return list(places)[1:], np.concatenate(parts)
+
+def cells_in(pieces: Iterable[str]) -> Iterator[str]:
+    return chain.from_iterable(piece.split(END)[:-1] for piece in pieces)
 
 
 @dataclass(eq=False)
@@ -70,11 +57,9 @@ class Sheet:
     target: Column | None = None  # the class column, if the file says
     lines: Array = field(default_factory=lambda: np.empty(0, int))
     notes: list[str] = field(default_factory=list)  # warnings, to be given once all is read
-    errors: list[str] = field(default_factory=list)  # likewise, so that one run shows them all
+    errors: list[str] = field(default_factory=list)
 
-    def fill(
-        self, records: Iterable[Record], clean: Callable[[Sequence[str]], Sequence[str]] = tuple
-    ) -> Sheet:
+    def fill(self, records: Iterable[Record]) -> Sheet:
         """Take in the rows, each of which has a cell per column."""
         width, lines, records = len(self.columns), array("q"), iter(records)
         require(width <= MAX_COLUMNS, f"{self.path} is over the limit of {MAX_COLUMNS:,} columns")
@@ -84,7 +69,8 @@ class Sheet:
             if len(lines) * width > MAX_CELLS:
                 raise TreenetError(f"{self.path} is over the limit of {MAX_CELLS:,} cells")
             for column, cells in zip(self.columns, zip(*rows)):
-                column.pieces.append(composed(END.join(clean(cells)) + END))
+                column.pieces.append(composed(END.join(cells) + END))
+        require(lines, f"{self.path} names its columns, but has no rows")
         self.lines = np.array(lines)
         return self
 
@@ -94,38 +80,53 @@ class Sheet:
         for column in self.columns:
             wanted = iter(rows.tolist())
             kept = (compress(piece.split(END)[:-1], wanted) for piece in column.pieces)
-            column.pieces = [piece for cells in kept if (piece := END.join([*cells, ""]))]
+            column.pieces = [END.join([*cells, ""]) for cells in kept]
 
-    def find(self, name: str | int) -> Column | None:
-        """The column at this position or of this name; failing that, the one spelt much like it."""
-        if isinstance(name, int):
-            return self.columns[name] if -len(self.columns) <= name < len(self.columns) else None
-        found = [column for column in self.columns if column.name == name]
-        if len(found) > 1:
-            raise TreenetError(f"{self.path}: {len(found)} columns are called {name!r}; rename one")
-        found = found or [column for column in self.columns if gist(column.name) == gist(name)]
-        return found[0] if len(found) == 1 else None
+    def cells(self, column: Column) -> Cells:
+        return Cells.of(column.name, column, [MISSING], self.notes)
+
+    def values(self, column: Column, cells: Cells) -> tuple[str, ...]:
+        """A nominal column's values: as the file declares them, or else sorted."""
+        if column.values is None:
+            return sort_values(cells.words)
+        if undeclared := set(cells.words).difference(column.values):
+            word = next(word for word in cells.words if word in undeclared)
+            problem = f"{word!r:.60} is not one of the declared values: {listing(column.values)}"
+            self.refuse(cells.row_of(word), column, problem)
+        return column.values
+
+    @cached_property
+    def _by_gist(self) -> dict[str, list[Column]]:
+        return grouped(self.columns, lambda column: gist(column.name))
+
+    def find(self, name: str) -> Column | None:
+        """The column of this name; failing that, the only one that is spelt much like it."""
+        alike = self._by_gist.get(gist(name), [])
+        if len(exact := [column for column in alike if column.name == name]) > 1:
+            raise TreenetError(f"{self.path}: {len(exact)} columns are called {name!r}; rename one")
+        return exact[0] if exact else alike[0] if len(alike) == 1 else None
 
     def column(self, name: str | int) -> Column:
-        name = int(name) if isinstance(name, np.integer) else name
-        usable = isinstance(name, str | int) and not isinstance(name, bool)
+        """The column that the caller gave by name or by position."""
+        usable = isinstance(name, str | int | np.integer) and not isinstance(name, bool)
         require(usable, f"give a column by its name or its position, not {name!r}")
-        if (column := self.find(name)) is None:
-            names = listing([column.name for column in self.columns])
-            raise TreenetError(f"{self.path} has no column {name!r}; its columns are {names}")
-        return column
+        if isinstance(name, str) and (column := self.find(name)):
+            return column
+        if not isinstance(name, str) and -len(self.columns) <= name < len(self.columns):
+            return self.columns[name]
+        names = listing([column.name for column in self.columns])
+        raise TreenetError(f"{self.path} has no column {name!r}; its columns are {names}")
 
-    def error(self, row: int, column: Column, problem: str) -> TreenetError:
+    def refuse(self, row: int, column: Column, problem: str) -> None:
+        """Note a cell's fault. The reading goes on, so that one run shows all the faults."""
         place = f"{self.path}, line {self.lines[row]}, column {column.name!r}"
-        return TreenetError(f"{place}: {problem}")
+        self.errors.append(f"{place}: {problem}")
 
-    @contextmanager
-    def noting_errors(self) -> Iterator[None]:
-        try:
-            yield
-        except TreenetError as error:
-            self.errors.append(str(error))
-
-    def raise_errors(self) -> None:
-        if self.errors:
-            raise Problems(*self.errors) if self.errors[1:] else TreenetError(*self.errors)
+    def report(self) -> None:
+        """Raise the errors as one, with a line for each. If there are none, give the warnings."""
+        messages = self.errors or self.notes
+        if (more := len(messages) - MAX_MESSAGES) > 0:
+            messages[MAX_MESSAGES:] = [f"and {more:,} more"]
+        require(not self.errors, "\n".join(self.errors))
+        for note in self.notes:
+            warn(f"{self.path}: {note}")

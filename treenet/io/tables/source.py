@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import codecs
 import gzip
 import io
 import json
@@ -17,6 +16,7 @@ from treenet.errors import TreenetError, require, warn
 from treenet.io.atomic import expand
 
 FilePath: TypeAlias = str | os.PathLike[str]
+Lines: TypeAlias = Iterator[tuple[int, str]]  # each with its number
 
 MAX_BYTES = 1_000_000_000  # after decompression
 
@@ -60,8 +60,8 @@ class Source:
         self.path, raw = str(path), read_bytes(path)
         for start, what in NOT_TEXT.items():
             require(not raw.startswith(start), f"{path} is {what}")
-        raw = self._decode(raw, encoding).encode(errors="replace")
-        self.raw = raw.replace(codecs.BOM_UTF8, b"").replace(b"\0", b"").rstrip(b"\x1a\r\n") + b"\n"
+        text = self._decode(raw, encoding).replace("\ufeff", "").replace("\0", "")
+        self.raw = text.rstrip("\x1a\r\n").encode(errors="replace") + b"\n"
         binary = any(bytes([byte]) in self.raw for byte in range(1, 7))
         require(not binary, f"{path} is not a text file; treenet reads CSV, ARFF and C4.5 files")
         require(re.search(rb"\S", self.raw), f"{path} is empty")
@@ -73,20 +73,16 @@ class Source:
         return TreenetError(f"{self.path}, line {line}: {problem}")
 
     def _decode(self, raw: bytes, encoding: str | None) -> str:
-        unicode = json.detect_encoding(raw)  # whichever form of Unicode the first bytes show
         try:
-            return raw.decode(encoding or unicode)
+            return raw.decode(encoding or json.detect_encoding(raw))
         except UnicodeDecodeError as error:
             line = len((error.object[: error.start] + b".").splitlines())
-            problem = f"this is not {encoding or unicode.upper().removesuffix('-SIG')} text"
+            problem = self.error(line, f"this is not {encoding or error.encoding.upper()} text")
             advice = f"name its encoding, as in {option('encoding', 'cp1251')}"
-            if encoding or unicode != "utf-8":
-                raise self.error(line, f"{problem}. Save the file as UTF-8, or {advice}") from None
-            text = self._decode(raw, "cp1252")
-            warn(
-                f"{self.path}, line {line}: {problem}, so it is read as Windows-1252. "
-                f"If its letters look wrong, {advice}"
-            )
-            return text
+            unnamed = not encoding and json.detect_encoding(raw) == "utf-8"
         except (LookupError, TypeError, ValueError):
             raise TreenetError(f"cannot read {self.path} with encoding {encoding!r}") from None
+        require(unnamed, f"{problem}. Save the file as UTF-8, or {advice}")
+        text = self._decode(raw, "cp1252")
+        warn(f"{problem}, so it is read as Windows-1252. If its letters look wrong, {advice}")
+        return text
