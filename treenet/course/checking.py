@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 import traceback
-from types import TracebackType
+from contextlib import AbstractContextManager
 
 from treenet.course.slips import slip
 
 RIGHT, WRONG, UNSOLVED = "Correct.", "Not yet:", "Not solved yet:"
 
 
-class check:
+class check(AbstractContextManager):
     """Run a block of assertions, and print the verdict in place of raising it.
 
     >>> with check():
@@ -18,19 +18,14 @@ class check:
     Not yet: count again
     """
 
-    def __enter__(self) -> None:
-        pass
-
-    def __exit__(
-        self, kind: object, error: BaseException | None, trace: TracebackType | None
-    ) -> bool:
+    def __exit__(self, kind: object, error: BaseException | None, trace: object) -> bool:
         if isinstance(error, KeyboardInterrupt):
             return False
         print(verdict(error))
         return True
 
 
-class claim:
+class claim(AbstractContextManager):
     """Test what a lesson's text says. It is silent if that holds, and prints a note if not.
 
     >>> with claim("the tree has three leaves"):
@@ -42,12 +37,7 @@ class claim:
     def __init__(self, statement: str) -> None:
         self.statement = statement.rstrip(".")
 
-    def __enter__(self) -> None:
-        pass
-
-    def __exit__(
-        self, kind: object, error: BaseException | None, trace: TracebackType | None
-    ) -> bool:
+    def __exit__(self, kind: object, error: BaseException | None, trace: object) -> bool:
         said = f"Note: the text says that {self.statement}."
         if isinstance(error, AssertionError):
             print(f"{said} In this run that is not so{f' ({error})' if str(error) else ''}.")

@@ -15,8 +15,8 @@ from treenet.course.steps.working import (
     Working,
     fixed,
     joined,
-    limit,
     omission,
+    require_limit,
     short,
     table,
     weight,
@@ -63,13 +63,14 @@ def prune(
     """
     require_kind(tree, Tree)
     require_dataset(data)
-    most, total, steps = limit(max_steps), 0, []  # type: float, int, list[Step]
+    require_limit(max_steps)
+    total, steps = 0, []
     data = counted(conform(data, tree.schema))
 
     def watch(comparison: Comparison) -> None:
         nonlocal total
         total += 1
-        if total <= most:
+        if max_steps is None or total <= max_steps:
             path = next(path for path, node in paths(comparison.root) if node is comparison.node)
             picture = partial(whole_tree, _snapshot(Tree(comparison.root, tree.schema)))
             title = f"Comparison {total}: {place(path)}"

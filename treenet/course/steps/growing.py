@@ -16,8 +16,8 @@ from treenet.course.steps.working import (
     Step,
     Working,
     joined,
-    limit,
     omission,
+    require_limit,
     weight,
 )
 from treenet.data.cases import EPS
@@ -48,10 +48,11 @@ def grow(
     The settings are those of `treenet.grow`. `criterion="gain"` is ID3.
     max_steps: the most nodes to write out, level by level from the root; None for all of them.
     """
-    job, most = Job.of(data, criterion, **settings), limit(max_steps)
+    require_limit(max_steps)
+    job = Job.of(data, criterion, **settings)
     decisions = list(tree.decisions(job, tree.decide))
-    grown, steps = job.tree(decisions), []  # type: Any, list[Step]
-    for i, decision in enumerate(decisions[: int(min(most, len(decisions)))], start=1):
+    grown, steps = job.tree(decisions), []
+    for i, decision in enumerate(decisions[:max_steps], start=1):
         picture = partial(tree_so_far, grown, {d.node for d in decisions[:i]})
         steps.append(Step(f"Node {i}: {place(decision.path)}", _node(job, decision), picture))
     size = f"It has {count(grown.n_leaves, 'leaf', 'leaves')}."

@@ -9,11 +9,7 @@ from numpy.typing import ArrayLike
 
 from treenet.backprop import LOSSES, stepper
 from treenet.course.steps.passes import Pass
-from treenet.course.steps.working import (
-    Step,
-    Working,
-    short,
-)
+from treenet.course.steps.working import Step, Working, short
 from treenet.data.dataset import Array, Dataset
 from treenet.errors import TreenetError, require, require_kind, require_whole
 from treenet.models.network import Network

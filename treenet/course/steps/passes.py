@@ -14,14 +14,7 @@ import numpy as np
 
 from treenet.backprop import LOSSES, gradients
 from treenet.course.steps.pictures import MAX_UNITS, Layer, layers_diagram
-from treenet.course.steps.working import (
-    MAX_ROWS,
-    Part,
-    factor,
-    joined,
-    short,
-    table,
-)
+from treenet.course.steps.working import MAX_ROWS, Part, factor, joined, short, table
 from treenet.data.dataset import Array
 from treenet.models.network import Network
 from treenet.models.training import Examples, Settings

@@ -6,7 +6,15 @@ from dataclasses import replace
 from functools import partial
 
 from treenet import rules as algorithm
-from treenet.course.steps.working import MAX_STEPS, Part, Step, Working, limit, omission, table
+from treenet.course.steps.working import (
+    MAX_STEPS,
+    Part,
+    Step,
+    Working,
+    omission,
+    require_limit,
+    table,
+)
 from treenet.data.text import count
 from treenet.models.rules import Rule, RuleSet
 from treenet.plot.rule_lists import rules_diagram
@@ -17,20 +25,21 @@ def simplify(rules: RuleSet, *, max_steps: int | None = MAX_STEPS) -> Working:
 
     max_steps: the most rules to write out; None for all of them.
     """
-    result, most = algorithm.simplify(rules), limit(max_steps)
-    done: list[Rule] = []
+    require_limit(max_steps)
+    result = algorithm.simplify(rules)
+    kept = 0
     steps: list[Step] = []
-    for i, rule in enumerate(rules.rules[: int(min(most, len(rules)))], start=1):
+    for i, rule in enumerate(rules.rules[:max_steps], start=1):
         shorter = algorithm.drop_implied(rule)
         parts: list[Part] = [
             f"Drop {dropped.literal}: it is true whenever {dropped.evidence} is."
             for dropped in shorter.dropped[len(rule.dropped) :]
         ]
         parts.append(f"That leaves: {shorter}." if parts else "No literal implies another.")
-        done.append(shorter)
-        so_far = algorithm.simplify(replace(rules, rules=tuple(done)))
-        if i > 1 and len(so_far) == len(algorithm.simplify(replace(rules, rules=(*done[:-1],)))):
+        so_far = algorithm.simplify(replace(rules, rules=rules.rules[:i]))
+        if len(so_far) == kept:
             parts.append("An earlier rule says the same, so this one is dropped.")
+        kept = len(so_far)
         steps.append(Step(f"Rule {i}: {in_full(rule)}", parts, partial(rules_diagram, so_far)))
 
     before, after = (sum(len(rule.literals) for rule in each) for each in (rules, result))

@@ -104,12 +104,9 @@ class Working:
         return block(self.html())
 
 
-def limit(max_steps: int | None) -> float:
-    """How many steps to write out."""
-    if max_steps is None:
-        return float("inf")
-    require_whole("max_steps", max_steps, least=1)
-    return max_steps
+def require_limit(max_steps: int | None) -> None:
+    if max_steps is not None:
+        require_whole("max_steps", max_steps, least=1)
 
 
 def omission(n: int, one: str) -> list[Part]:
