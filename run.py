@@ -49,7 +49,6 @@ JOBS = {  # each job's extra in pyproject.toml, and then its commands
 MORE = {  # the options that need a larger extra
     ("site", "--live"): "live",
     ("slides", "--check"): "browser",
-    ("slides", "--pictures"): "browser",
 }
 
 

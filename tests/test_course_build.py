@@ -7,14 +7,11 @@ import subprocess
 import sys
 from importlib import import_module
 
+import build
+import edits
 import nbformat
 import pytest
 from helpers import ROOT
-
-sys.path.insert(0, str(ROOT / "notebooks" / "tools"))
-
-import build
-import edits
 from sources import Source, SourceError
 from trials import trials
 

@@ -3,17 +3,13 @@
 import csv
 import json
 import re
-import sys
 from functools import cache
 from pathlib import Path
 
+import grade
 import nbformat
 import pytest
 from helpers import ROOT
-
-sys.path.insert(0, str(ROOT / "notebooks" / "tools"))
-
-import grade
 from marking import worker
 from marking.layout import parts
 from marking.submission import Unreadable, statements

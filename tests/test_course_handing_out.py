@@ -3,17 +3,13 @@
 import posixpath
 import re
 import shutil
-import sys
 import zipfile
 
+import handout
 import nbformat
 import pytest
-from helpers import ROOT
-
-sys.path.insert(0, str(ROOT / "notebooks" / "tools"))
-
-import handout
 from cells import SOLUTION
+from helpers import ROOT
 from marking.layout import parts
 from marking.marker import Marker
 from sources import assignments, choose, lessons

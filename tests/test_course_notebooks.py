@@ -2,16 +2,11 @@
 
 import ast
 import re
-import sys
 
+import build
 import nbformat
 import pytest
 from helpers import ROOT
-
-sys.path.insert(0, str(ROOT / "notebooks" / "tools"))
-
-import build
-from cells import EXERCISE
 from sources import assignments, lessons
 
 SOURCES = lessons() + assignments()
@@ -27,7 +22,7 @@ def test_saved_notebooks_match_their_source_were_run_and_are_small(source):
 @every_source
 def test_four_to_six_exercises_each_with_a_hint_and_a_typical_mistake(source):
     text = "\n\n".join(cell.text for cell in source.cells() if cell.kind == "markdown")
-    exercises = EXERCISE.split(text)[1:]
+    exercises = re.split(r"(?m)^### Exercise \d+", text)[1:]
     assert 4 <= len(exercises) <= 6 and source.exercises()
     assert [e.splitlines()[0] for e in exercises if "\nHint: " not in e] == []
     assert [e.cell.line for e in source.exercises() if not e.mistakes] == []
@@ -49,7 +44,7 @@ def test_a_lesson_tests_its_claims_out_of_sight(source):
 
 
 def test_the_lessons_are_numbered_without_gaps():
-    assert [source.name[:3] for source in lessons()] == [f"{n:02}_" for n in range(17)]
+    assert [source.name[:3] for source in lessons()] == [f"{n:02}_" for n in range(len(lessons()))]
 
 
 @every_source

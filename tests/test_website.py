@@ -1,25 +1,21 @@
 """The site's files. notebooks/tools/browser_test.py tries them in a browser."""
 
 import json
-import sys
+import re
 import threading
 import urllib.request
 from pathlib import Path
 
 import nbformat
 import pytest
+import website
+import website_live
+import website_server
 from bs4 import BeautifulSoup
 from nbformat import v4
+from sources import NOTEBOOKS
 
 from treenet import TreenetError
-
-NOTEBOOKS = Path(__file__).resolve().parents[1] / "notebooks"
-sys.path.insert(0, str(NOTEBOOKS / "tools"))
-
-import website  # noqa: E402
-import website_cells  # noqa: E402
-import website_live  # noqa: E402
-import website_server  # noqa: E402
 
 
 def read(path):
@@ -73,12 +69,6 @@ def test_solutions_are_folded_and_text_stays_text(course, tmp_path):
     )
 
 
-def test_outputs_can_be_had_without_their_code():
-    cell = v4.new_code_cell("hidden", outputs=[v4.new_output("stream", text="1 < 2")])
-    assert BeautifulSoup(website_cells.outputs(cell), "html.parser").text.strip() == "1 < 2"
-    assert website_cells.outputs(v4.new_code_cell("silent")) == ""
-
-
 def test_the_site_overwrites_only_its_own_files(course, tmp_path):
     website.export(course, tmp_path)
     website.export(course, tmp_path)
@@ -92,12 +82,20 @@ def test_the_site_overwrites_only_its_own_files(course, tmp_path):
 
 
 def test_students_get_the_homework_and_no_solution(tmp_path):
-    website_live.copy_contents(NOTEBOOKS, tmp_path)
+    website_live.copy_contents(tmp_path)
     assert len(list(tmp_path.glob("homework/*"))) == len(
         list(NOTEBOOKS.glob("homework/source/*.py"))
     )
     for path in filter(Path.is_file, tmp_path.rglob("*")):
         assert b"BEGIN SOLUTION" not in path.read_bytes(), path
+
+
+def test_no_link_or_picture_in_the_live_manual_is_dead(tmp_path):
+    website_live.copy_contents(tmp_path)
+    assert (tmp_path / "docs/banerjee.md").exists()
+    for page in tmp_path.rglob("*.md"):
+        links = re.findall(r"\]\((?!http)([\w./-]+)[)#]", page.read_text(encoding="utf-8"))
+        assert [link for link in links if not (page.parent / link).exists()] == [], page.name
 
 
 def test_an_unfit_pyodide_is_refused(tmp_path):

@@ -3,15 +3,13 @@
 from __future__ import annotations
 
 import re
-import statistics
 import tempfile
-import time
 from pathlib import Path
 
 from treenet.course.checking import RIGHT, UNSOLVED, WRONG
 from treenet.course.sliders import ADVICE
 
-from browser_page import NOTEBOOK, VISIBLE, Cell, Tab, expect, joined, pictures, said, saved_cells
+from browser_page import NOTEBOOK, VISIBLE, Cell, Tab, expect, pictures, said, saved_cells
 
 UNTRUE = "Note: the text says"  # what a claim prints when it does not hold
 RUN_IT = "Run this lesson in your browser"
@@ -34,39 +32,31 @@ PHONE = """() => ({
 })"""
 
 
-def lesson(tab: Tab, path: Path, differences: list[str]) -> str:
+def lesson(tab: Tab, path: Path) -> str:
     """Run every cell and move every slider. Then type in the solutions, and run their checks."""
-    began, saved = time.perf_counter(), saved_cells(path)
     if path.parent.name == "homework":
         tab.visit(f"homework/{path.name}")
     else:
         tab.follow(f"{path.stem}.html", RUN_IT)
-    start, times, spent = time.perf_counter() - began, {}, tab.cpu_seconds()
+    saved, began = saved_cells(path), tab.cpu_seconds()
     blanks = {index: cell for index, cell in enumerate(saved) if cell["cell_type"] == "code"}
     for index, desktop in blanks.items():
-        began = time.perf_counter()
-        compare(tab.run(index), desktop, f"cell {index + 1}", differences)
-        times[index + 1] = time.perf_counter() - began
-    spent = tab.cpu_seconds() - spent
+        compare(tab.run(index), desktop, f"cell {index + 1}")
+    spent = tab.cpu_seconds() - began
     panels = sum(said(cell).count("<figure with sliders") for cell in saved)
     expect(tab.page.locator(SLIDERS).count() >= min(1, panels), "the sliders are missing")
-    waits, slowest = move_sliders(tab), max(times, key=lambda n: times[n])
+    move_sliders(tab)
 
     given, exercises = [cell["source"] for cell in blanks.values()], False
     for index, desktop in enumerate(saved_cells(path.parent / "solutions" / path.name)):
         if desktop["cell_type"] == "code" and (exercises or desktop["source"] not in given):
-            cell, exercises = tab.run(tab.add(joined(desktop["source"]))), True
-            compare(cell, desktop, f"solved cell {index + 1}", differences)
+            cell, exercises = tab.run(tab.add("".join(desktop["source"]))), True
+            compare(cell, desktop, f"solved cell {index + 1}")
     expect(not tab.broken_pictures(), "a picture is broken")
-    return (
-        f"{sum(times.values()):.0f} s ({spent:.0f} s of CPU), after {start:.0f} s to start; "
-        f"slowest is cell {slowest}, {times[slowest]:.0f} s"
-        + (f"; sliders answer in {statistics.median(waits):.1f} s" if waits else "")
-        + (f"; {len(differences)} cells print other text" if differences else "")
-    )
+    return f"the student's cells took {spent:.0f} s of processor time"
 
 
-def compare(cell: Cell, desktop: Cell, place: str, differences: list[str]) -> None:
+def compare(cell: Cell, desktop: Cell, place: str) -> None:
     """Pictures and verdicts must be as on a desktop. Other text, such as a timing, may differ."""
     text = said(cell)
     warnings = said({"outputs": [o for o in cell["outputs"] if o.get("name") == "stderr"]})
@@ -75,13 +65,10 @@ def compare(cell: Cell, desktop: Cell, place: str, differences: list[str]) -> No
     for verdict in (RIGHT, UNSOLVED, WRONG, UNTRUE):
         same = text.count(verdict) == said(desktop).count(verdict)
         expect(same, f"{place} says {text!r}, but on a desktop {said(desktop)!r}")
-    if text.split() != said(desktop).split():
-        differences.append(f"{place}, on a desktop:\n{said(desktop)}\nand here:\n{text}")
 
 
-def move_sliders(tab: Tab) -> list[float]:
+def move_sliders(tab: Tab) -> None:
     """Click on each slider, at the end that is further from its handle. The picture must follow."""
-    waits = []
     for area in tab.page.locator(SLIDERS).all():
         area.locator(".noUi-handle").first.wait_for(state="attached")
         for track in area.locator(".noUi-base").all():
@@ -90,11 +77,8 @@ def move_sliders(tab: Tab) -> list[float]:
             before = area.evaluate_handle("area => [...area.querySelectorAll('img')]")
             x = 1 if now > top / 2 else track.bounding_box()["width"] - 1
             track.click(position={"x": x, "y": 2})
-            began = time.perf_counter()
             tab.page.wait_for_function(REDRAWN, arg=[area.element_handle(), before], polling=50)
-            waits.append(time.perf_counter() - began)
             expect("Could not draw" not in area.inner_text(), area.inner_text())
-    return waits
 
 
 def phone(tab: Tab, paths: list[Path]) -> str:
@@ -139,7 +123,9 @@ def workshop(tab: Tab) -> str:
     imports = "import matplotlib.pyplot as plt\nfrom treenet.course import slider"
     tab.write(table, f"{imports}\ndisplay(pruned)\n{drawing}")
     tab.run(table)
-    expect(move_sliders(tab) and not tab.broken_pictures(), "a slider or a picture is missing")
+    expect(page.locator(SLIDERS).count(), "the slider is missing")
+    move_sliders(tab)
+    expect(not tab.broken_pictures(), "a picture is broken")
     page.wait_for_function(f"!{NOTEBOOK}.context.model.dirty")  # it saves itself
     page.reload()
     for name in ("workshop", "workshop.ipynb"):  # JupyterLite comes back with no file open

@@ -10,9 +10,11 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import urljoin
 
+from cells import text_of
 from website_live import address
 
 Cell = dict[str, Any]
+PATIENCE = 600  # seconds, for Python to start or for one cell
 NOTEBOOK = "jupyterapp.shell.currentWidget"
 VISIBLE = ".jp-NotebookPanel:not(.lm-mod-hidden)"
 WAITING = re.compile(  # what only a slow computer prints, such as a progress bar
@@ -38,19 +40,13 @@ def expect(condition: object, complaint: str) -> None:
         raise Failure(complaint)
 
 
-def joined(text: str | list[str]) -> str:
-    return "".join(text)
-
-
 def saved_cells(path: Path) -> list[Cell]:
     return json.loads(path.read_text(encoding="utf-8"))["cells"]
 
 
 def said(cell: Cell) -> str:
     """The text of a cell's outputs."""
-    outputs = cell.get("outputs", [])
-    texts = (o.get("text") or o.get("data", {}).get("text/plain", "") for o in outputs)
-    return WAITING.sub("", "".join(map(joined, texts)))
+    return WAITING.sub("", text_of(*cell.get("outputs", [])))
 
 
 def pictures(cell: Cell) -> int:
@@ -58,8 +54,8 @@ def pictures(cell: Cell) -> int:
 
 
 class Tab:
-    def __init__(self, page: Any, home: str, patience: float) -> None:
-        self.page, self.home, self.patience = page, home, patience
+    def __init__(self, page: Any, home: str) -> None:
+        self.page, self.home = page, home
         page.set_default_timeout(120_000)
 
     def follow(self, file: str, link: str) -> None:
@@ -83,7 +79,7 @@ class Tab:
                 && {NOTEBOOK}.sessionContext.session?.kernel?.status === "idle" """,
             arg=path,
             polling=100,
-            timeout=1000 * self.patience,
+            timeout=1000 * PATIENCE,
         )
 
     def command(self, name: str, **arguments: object) -> None:
@@ -99,7 +95,7 @@ class Tab:
 
     def cells(self) -> list[Cell]:
         cells = self.page.evaluate(f"{NOTEBOOK}.content.model.toJSON().cells")
-        return [cell | {"source": joined(cell["source"])} for cell in cells]
+        return [cell | {"source": "".join(cell["source"])} for cell in cells]
 
     def find(self, text: str) -> int:
         """The first code cell that holds this text."""
@@ -123,8 +119,8 @@ class Tab:
 
     def run(self, index: int) -> Cell:
         """Run a cell, which must raise no error."""
-        cell = self.page.evaluate(RUN_CELL, [index, self.patience])
-        expect(cell, f"cell {index + 1} still ran after {self.patience:.0f} s")
+        cell = self.page.evaluate(RUN_CELL, [index, PATIENCE])
+        expect(cell, f"cell {index + 1} still ran after {PATIENCE} s")
         for output in cell["outputs"]:
             if output["output_type"] == "error":
                 trace = "\n".join("\n".join(output["traceback"]).splitlines()[-14:])
@@ -142,7 +138,7 @@ class Tab:
 
 
 @contextmanager
-def new_tab(browser: Any, home: str, patience: float) -> Iterator[Tab]:
+def new_tab(browser: Any, home: str) -> Iterator[Tab]:
     """A first visit, with nothing stored. To ask for anything outside the site is a failure."""
     context = browser.new_context(viewport={"width": 1400, "height": 1000})
     outside = []
@@ -154,7 +150,7 @@ def new_tab(browser: Any, home: str, patience: float) -> Iterator[Tab]:
 
     context.on("request", note)
     try:
-        yield Tab(context.new_page(), home, patience)
+        yield Tab(context.new_page(), home)
     finally:
         context.close()
     expect(not outside, f"it asked for {', '.join(sorted(set(outside)))}")

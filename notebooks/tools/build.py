@@ -14,7 +14,7 @@ from nbformat import NotebookNode
 from treenet.course.checking import RIGHT, UNSOLVED
 from treenet.io.atomic import write_atomically
 
-from cells import CHECK
+from cells import CHECK, text_of
 from edits import carry_into_source, protect, set_aside
 from running import execute
 from sources import Source, SourceError, assignments, choose, inputs, lessons
@@ -26,13 +26,10 @@ MAX_BYTES = 1_000_000
 def main(words: list[str] | None = None) -> int:
     parser = argparse.ArgumentParser(prog="python run.py build", description=__doc__)
     parser.add_argument("names", nargs="*", metavar="NAME", help="such as 03 or hw1 (default: all)")
-    parser.add_argument("--check", action="store_true", help="run nothing; report stale notebooks")
-    parser.add_argument(
-        "--keep-edits", action="store_true", help="copy a notebook's edits into its source"
-    )
-    parser.add_argument(
-        "--set-aside", action="store_true", help="move edited notebooks to a folder called edited"
-    )
+    add = parser.add_mutually_exclusive_group().add_argument
+    add("--check", action="store_true", help="run nothing; report stale notebooks")
+    add("--keep-edits", action="store_true", help="copy a notebook's edits into its source")
+    add("--set-aside", action="store_true", help="move edited notebooks to a folder called edited")
     options, failed = parser.parse_args(words), False
     try:
         sources = choose(lessons() + assignments(), options.names)
@@ -40,9 +37,9 @@ def main(words: list[str] | None = None) -> int:
         parser.error(str(error))
     for source in sources:
         try:
-            if options.keep_edits and not options.check:
+            if options.keep_edits:
                 carry_into_source(source)
-            if (options.keep_edits or options.set_aside) and not options.check:
+            if options.keep_edits or options.set_aside:
                 set_aside(source)
             print(f"{source.name}: {check(source) if options.check else build(source)}", flush=True)
         except (SourceError, SyntaxError) as error:
@@ -56,7 +53,8 @@ def build(source: Source) -> str:
     protect(source)
     began = time.perf_counter()
     student, solved = source.notebook(solved=False), source.notebook(solved=True)
-    execute(student, solved, source.student_path.parent, trials(source))
+    execute(solved, source.student_path.parent, trials(source))
+    execute(student, source.student_path.parent, {})
     if found := list(faults(solved, solved=True)) or list(faults(student, solved=False)):
         raise SourceError("\n".join(found))
     protect(source)  # someone may have saved an edit during the run
@@ -93,9 +91,7 @@ def faults(notebook: NotebookNode, *, solved: bool) -> Iterator[str]:
     code = [cell for cell in notebook.cells if cell.cell_type == "code"]
     for number, cell in enumerate(code, start=1):
         place = f"the {version} cell {number}, `{cell.source.splitlines()[0]}`,"
-        said = "".join(
-            o.get("text") or o.get("data", {}).get("text/plain", "") for o in cell.outputs
-        )
+        said = text_of(*cell.outputs)
         if cell.execution_count != number:
             yield f"{place} was not run in its turn"
         if any(output.get("name") == "stderr" for output in cell.outputs):

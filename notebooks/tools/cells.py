@@ -7,6 +7,8 @@ import re
 from dataclasses import dataclass, field
 from typing import Any
 
+from treenet.errors import TreenetError
+
 SOLUTION = re.compile(r"^( *)### BEGIN SOLUTION\n(.*?)^ *### END SOLUTION$", re.M | re.S)
 MISTAKE = re.compile(r"^ *### MISTAKE: (.+?) =>(.*)\n?", re.M)
 HIDDEN_TESTS = re.compile(
@@ -20,13 +22,13 @@ CAPTIONS = {  # all that shows of a folded cell; Colab folds only a cell that ha
     "claim": "# @title This cell tests the text against the results. Run it and read on.",
     "hidden-tests": "# @title Kept for the marking:",
 }
+HIDDEN = {"set-up", *CAPTIONS}  # the tags of cells that are of use only with a kernel
 YOUR_ANSWER = "*Your answer:*"
 SLIDE_TYPES = {"slide": "slide", "same-slide": "-", "reveal": "fragment"}
-EXERCISE = re.compile(r"^### Exercise \d+", re.M)
 HINT = re.compile(r"^Hint: +(.)(.*?)(?=\n\n|\Z)", re.M | re.S)
 
 
-class SourceError(Exception):
+class SourceError(TreenetError):
     """A source breaks the format, or its notebooks do not behave."""
 
 
@@ -37,11 +39,12 @@ class Cell:
     line: int
     tags: list[str] = field(default_factory=list)
     nbgrader: dict[str, Any] = field(default_factory=dict)
+    name: str = ""  # of a hidden test, for the table of marks
 
     @property
     def hidden(self) -> bool:
         """Is this cell folded in Jupyter, and left out of web pages and slides?"""
-        return bool({"set-up", *CAPTIONS} & set(self.tags))
+        return bool(HIDDEN & set(self.tags))
 
     @property
     def metadata(self) -> dict[str, Any]:
@@ -140,9 +143,12 @@ def _gap(indent: str, solution: str, checks: str) -> str:
 
 
 def fold_hints(text: str) -> str:
-    text = HINT.sub(lambda m: folded("Hint", m[1].upper() + m[2]), text)
+    folded = "<details><summary>Hint</summary>\n\n{}\n\n</details>"
+    text = HINT.sub(lambda m: folded.format(m[1].upper() + m[2]), text)
     return re.sub(r"\n\n\n(?=\*)", "\n\n", text)  # before an answer
 
 
-def folded(summary: str, content: str) -> str:
-    return f"<details><summary>{summary}</summary>\n\n{content}\n\n</details>"
+def text_of(*outputs: dict[str, Any]) -> str:
+    """What some of a cell's outputs say. A notebook's file may hold each as a list of lines."""
+    texts = (o.get("text") or o.get("data", {}).get("text/plain", "") for o in outputs)
+    return "".join("".join(text) for text in texts)

@@ -23,7 +23,7 @@ from marking.layout import HEADING, parts
 from marking.marker import Marker
 from marking.reports import Marked
 from marking.submission import Unreadable, stated_id, title, written_answers
-from sources import Source, SourceError, assignments
+from sources import Source, assignments
 
 CLUTTER = {"__MACOSX", "__pycache__", "Thumbs.db", "desktop.ini", "venv"}
 
@@ -44,7 +44,7 @@ def main(words: list[str] | None = None) -> int:
     options = parser.parse_args(words)
     try:
         grade(known[options.assignment], options)
-    except (TreenetError, SourceError) as error:
+    except TreenetError as error:
         print(f"grade: {error}", file=sys.stderr)
         return 2
     except KeyboardInterrupt:

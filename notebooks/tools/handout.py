@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import argparse
+import glob
 import io
 import posixpath
 import re
@@ -14,9 +15,8 @@ from treenet.errors import TreenetError, require
 from treenet.io.atomic import make_folder, write_atomically
 
 from build import check
-from sources import NOTEBOOKS, Source, SourceError, assignments, choose, lessons
+from sources import ROOT, Source, assignments, choose, lessons
 
-ROOT = NOTEBOOKS.parent
 GIVEN = [  # only what is named here goes out, so a teacher's own files stay behind
     *("run.py", "README.md", "LICENSE", "pyproject.toml", "requirements.txt", "runtime.txt"),
     *("notebooks/*.md", "treenet/**/*", "docs/**/*"),
@@ -36,7 +36,7 @@ def main(words: list[str] | None = None) -> int:
     options = parser.parse_args(words)
     try:
         write(contents(choose(lessons() + assignments(), options.names)), options.out)
-    except (SourceError, TreenetError, OSError) as error:
+    except (TreenetError, OSError) as error:
         print(f"handout: {error}", file=sys.stderr)
         return 2
     print(f"{options.out} is ready. In it, students run `python run.py lab`.")
@@ -46,8 +46,14 @@ def main(words: list[str] | None = None) -> int:
 def contents(sources: list[Source]) -> dict[str, bytes]:
     for source in sources:
         check(source)  # a solution that was typed into the student's notebook must not go out
-    paths = [path for pattern in GIVEN for path in sorted(ROOT.glob(pattern)) if path.is_file()]
-    files = {path.relative_to(ROOT): path for path in [*paths, *(s.student_path for s in sources)]}
+    notebooks = [source.student_path.relative_to(ROOT).as_posix() for source in sources]
+    return for_students([*GIVEN, *map(glob.escape, notebooks)])
+
+
+def for_students(patterns: list[str]) -> dict[str, bytes]:
+    """The project's files that match, but for the teachers' pages, with no link left dead."""
+    paths = [path for pattern in patterns for path in sorted(ROOT.glob(pattern)) if path.is_file()]
+    files = {path.relative_to(ROOT): path for path in paths}
     given = {
         place.as_posix(): path.read_bytes()
         for place, path in files.items()

@@ -11,7 +11,8 @@ from pathlib import Path
 
 import nbformat
 
-ROOT = Path(__file__).resolve().parents[2]
+from sources import ROOT, kernel_settings
+
 MUTATIONS = [  # the file in treenet/, what it says, what it will say, the lesson that must notice
     ("tree.py", "np.maximum(before - after, 0)", "np.maximum(before + after, 0)", "01"),
     ("tree.py", "if score - held > margin", "if score - held < margin", "01"),
@@ -51,8 +52,6 @@ def failing_cell(file: str, old: str, new: str, lesson: Path) -> str:
         if text.count(old) != 1:
             sys.exit(f"treenet/{file} no longer says `{old}` exactly once: update {__file__}")
         (package / file).write_text(text.replace(old, new), encoding="utf-8")
-        shutil.copy(lesson.with_name("conftest.py"), scratch)
-        shutil.copytree(lesson.with_name("tools"), Path(scratch, "tools"))
         notebook = nbformat.read(lesson, as_version=4)
         for cell in notebook.cells:  # it must fail by what it computes, not by the source it shows
             if "show_source(" in cell.source:
@@ -61,7 +60,7 @@ def failing_cell(file: str, old: str, new: str, lesson: Path) -> str:
         done = subprocess.run(
             [sys.executable, "-m", "pytest", "-xq", "--nbval", "--nbval-current-env", lesson.name],
             cwd=scratch,
-            env={**os.environ, "PYTHONPATH": scratch},
+            env={**os.environ, **kernel_settings(), "PYTHONPATH": scratch},
             capture_output=True,
             text=True,
         )

@@ -1,8 +1,7 @@
-"""Filling in the outputs of a lesson's two notebooks, in one kernel."""
+"""Running a notebook, to fill in its outputs."""
 
 from __future__ import annotations
 
-import copy
 import os
 import re
 from pathlib import Path
@@ -13,9 +12,10 @@ from nbclient import NotebookClient
 from nbclient.exceptions import CellExecutionError, CellTimeoutError, DeadKernelError
 from nbformat import NotebookNode, v4
 
+from treenet.course.sliders import WIDGET
+
 from sources import SourceError, kernel_settings
 
-WIDGET = "application/vnd.jupyter.widget-view+json"
 SMALLEST_TEXT = "Smallest text"  # a PNG's note of its smallest font, in pixels, for the slides
 MEASURE_TEXT = f"""\
 def _measure_text():
@@ -38,33 +38,14 @@ def _measure_text():
 
 _measure_text()
 """
-REMEMBER = """\
-import copy as _copy, numpy as _numpy
-_before = {
-    name: _copy.deepcopy(value) if isinstance(value, _numpy.random.Generator) else value
-    for name, value in globals().items() if not name.startswith("_")
-}
-"""
-GO_BACK = """\
-for _name in [name for name in globals() if not name.startswith("_")]:
-    del globals()[_name]
-globals().update(_before)
-"""
 
 
-def execute(
-    student: NotebookNode, solved: NotebookNode, folder: Path, afterwards: dict[str, str]
-) -> None:
-    """Run what comes before the first exercise once, then each notebook's rest, then more code."""
-    blank, full = ([c for c in n.cells if c.cell_type == "code"] for n in (student, solved))
-    shared = next((i for i, c in enumerate(full) if c.source != blank[i].source), len(full))
-    extra = [v4.new_code_cell(code, metadata={"trial": name}) for name, code in afterwards.items()]
-    measure, remember, go_back = map(v4.new_code_cell, (MEASURE_TEXT, REMEMBER, GO_BACK))
-    rests = [remember, *blank[shared:], go_back, *full[shared:]]
-    _run([measure, *full[:shared], *rests, *extra], folder)
-    for mine, theirs in zip(blank[:shared], full):
-        mine.outputs = copy.deepcopy(theirs.outputs)
-    for number, cell in [*enumerate(blank, start=1), *enumerate(full, start=1)]:
+def execute(notebook: NotebookNode, folder: Path, trials: dict[str, str]) -> None:
+    """Fill in a notebook's outputs in a fresh kernel, and then run the named trials there."""
+    code = [cell for cell in notebook.cells if cell.cell_type == "code"]
+    extra = [v4.new_code_cell(trial, metadata={"trial": name}) for name, trial in trials.items()]
+    _run([v4.new_code_cell(MEASURE_TEXT), *code, *extra], folder)
+    for number, cell in enumerate(code, start=1):
         cell.execution_count = number
         for output in cell.outputs:
             output.get("data", {}).pop(WIDGET, None)  # its model dies with the kernel

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import argparse
 import base64
-import html
 import io
 import re
 import shutil
@@ -14,15 +13,15 @@ from pathlib import Path
 
 import nbformat
 from PIL import Image
-from pygments.formatters import HtmlFormatter  # type: ignore[import-untyped]
 
-from treenet.errors import TreenetError
-from treenet.io.atomic import write_atomically
+from treenet.errors import TreenetError, require
+from treenet.io.atomic import make_folder, write_atomically
 
 from running import SMALLEST_TEXT
-from sources import NOTEBOOKS, Source, SourceError, choose, lessons
-from website_cells import MATHS, code, copy_mathjax, markdown, outputs
+from sources import ROOT, Source, choose, lessons
+from website_cells import code, copy_mathjax, markdown, outputs, page
 
+STAMP = '<meta name="deck">'
 LEGIBLE = 14  # pixels of font size, on a slide of 1280 x 720
 KEYS = """\
 const slides = [...document.querySelectorAll("section")];
@@ -64,18 +63,17 @@ MEASURE = """n => {
 def main(words: list[str] | None = None) -> int:
     parser = argparse.ArgumentParser(prog="python run.py slides", description=__doc__)
     parser.add_argument("names", nargs="*", metavar="NAME", help="such as 03 (default: all)")
-    parser.add_argument("-o", "--out", type=Path, default=NOTEBOOKS.parent / "slides")
+    parser.add_argument("-o", "--out", type=Path, default=ROOT / "slides")
     parser.add_argument("--check", action="store_true", help="measure every slide in Chromium")
-    parser.add_argument("--pictures", action="store_true", help="check, and save each slide as PNG")
     options = parser.parse_args(words)
     try:
         decks = [export(source, options.out) for source in choose(lessons(), options.names)]
         copy_mathjax(options.out)
         print(*decks, sep="\n")
-        if not (options.check or options.pictures):
+        if not options.check:
             return 0
-        found = list(faults(decks, pictures=options.pictures))
-    except (SourceError, TreenetError, OSError) as error:
+        found = list(faults(decks))
+    except (TreenetError, OSError) as error:
         print(f"slides: {error}", file=sys.stderr)
         return 2
     print("\n".join(found) or "Every slide fits, and every label can be read.")
@@ -84,21 +82,15 @@ def main(words: list[str] | None = None) -> int:
 
 def export(source: Source, folder: Path) -> Path:
     path, made = folder / f"{source.name}.html", slides(source)
-    if path.exists() and b'<meta name="deck">' not in path.read_bytes():
-        raise TreenetError(f"{path} is not one of our decks: choose another folder")
-    style = HtmlFormatter().get_style_defs(".highlight")
-    style += Path(__file__).with_suffix(".css").read_text(encoding="utf-8")
+    ours = not path.exists() or STAMP.encode() in path.read_bytes()
+    require(ours, f"{path} is not one of our decks: choose another folder")
     body = "".join(
         f"<section>{slide}<footer>{n} / {len(made)}</footer></section>\n"
         for n, slide in enumerate(made, start=1)
     )
-    page = (
-        '<!doctype html>\n<html lang="en">\n<meta charset="utf-8">\n<meta name="deck">\n'
-        f"<title>{html.escape(source.name)}</title>\n<style>{style}</style>\n{MATHS}\n"
-        f"<body>{body}<script>{KEYS}</script></body>\n</html>\n"
-    )
-    folder.mkdir(parents=True, exist_ok=True)
-    write_atomically(path, page.encode())
+    body = f"<body>{body}<script>{KEYS}</script></body>"
+    make_folder(folder)
+    write_atomically(path, page(source.name, body, css="slides.css", stamp=STAMP).encode())
     return path
 
 
@@ -125,22 +117,18 @@ def slides(source: Source) -> list[str]:
     return made
 
 
-def faults(decks: list[Path], *, pictures: bool = False) -> Iterator[str]:
+def faults(decks: list[Path]) -> Iterator[str]:
     """Each slide that overflows, or has text too small to read, in Chromium at 1280 x 720."""
-    try:
-        from playwright.sync_api import sync_playwright
-    except ImportError:
-        raise TreenetError("the check needs Playwright, which run.py installs") from None
+    from playwright.sync_api import sync_playwright  # run.py installs it only for --check
+
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
-        page = browser.new_page(viewport={"width": 1280, "height": 720})
+        tab = browser.new_page(viewport={"width": 1280, "height": 720})
         for deck in decks:
-            page.goto(deck.resolve().as_uri())
-            page.evaluate("new Promise(done => MathJax.Hub.Queue(done))")
-            for n in range(page.locator("body > section").count()):
-                seen, place = page.evaluate(MEASURE, n), f"{deck.stem}, slide {n + 1}"
-                if pictures:
-                    page.screenshot(path=deck.with_name(f"{deck.stem}-{n + 1:02}.png"))
+            tab.goto(deck.resolve().as_uri())
+            tab.evaluate("new Promise(done => MathJax.Hub.Queue(done))")
+            for n in range(tab.locator("body > section").count()):
+                seen, place = tab.evaluate(MEASURE, n), f"{deck.stem}, slide {n + 1}"
                 if seen["over"] > 1:
                     yield f"{place}: overflows by {seen['over']:.0f} pixels"
                 labels = [_smallest_label(address) * zoom for address, zoom in seen["pictures"]]

@@ -23,7 +23,8 @@ from treenet.io.atomic import expand
 from cells import MISTAKE, SOLUTION, Cell, Exercise, SourceError
 from marking.layout import for_marking
 
-NOTEBOOKS = Path(__file__).resolve().parent.parent
+ROOT = Path(__file__).resolve().parents[2]
+NOTEBOOKS = ROOT / "notebooks"
 SET_UP = """\
 try:
     import treenet.course

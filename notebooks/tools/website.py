@@ -7,15 +7,13 @@ import html
 import sys
 from pathlib import Path
 
-from pygments.formatters import HtmlFormatter  # type: ignore[import-untyped]
-
 from treenet.errors import TreenetError, require
 from treenet.io.atomic import write_atomically
 
 import website_live
 from build import check
-from sources import NOTEBOOKS, SourceError, lessons
-from website_cells import MATHS, copy_mathjax, markdown
+from sources import NOTEBOOKS, ROOT, lessons
+from website_cells import copy_mathjax, markdown, page
 from website_lesson import Lesson, relinked
 
 STAMP = '<meta name="generator" content="treenet">'
@@ -42,12 +40,12 @@ def main(words: list[str] | None = None) -> int:
     options = parser.parse_args(words)
     if options.pyodide and not options.live:
         parser.error("--pyodide needs --live")
-    folder = options.out or NOTEBOOKS.parent / "site"
+    folder = options.out or ROOT / "site"
     try:
         for source in lessons():
             check(source)
         export(NOTEBOOKS, folder, live=options.live, pyodide=options.pyodide)
-    except (SourceError, TreenetError, OSError) as error:
+    except (TreenetError, OSError) as error:
         print(f"site: {error}", file=sys.stderr)
         return 2
     if options.live:
@@ -67,39 +65,29 @@ def export(course: Path, folder: Path, *, live: bool = False, pyodide: Path | No
         address = website_live.address(lesson.path.name)
         run = f'<a class="live" href="{address}">Run this lesson in your browser</a>' * live
         body = f"{nav}\n{run}<main>{lesson.html()}</main>\n{nav}"
-        pages[folder / lesson.page] = page(lesson.title, body)
+        pages[folder / lesson.page] = lesson.title, body
     items = "".join(f"<li>{_link(lesson, '{}')}{markdown(lesson.puzzle)}</li>" for lesson in found)
     welcome = markdown(WELCOME + (IN_BROWSER if live else AT_HOME))
     for glossary in course.glob("GLOSSARY.md"):
         words = relinked(markdown(glossary.read_text(encoding="utf-8")))
-        pages[folder / "GLOSSARY.html"] = page("Glossary", f"<nav>{HOME}</nav><main>{words}</main>")
+        pages[folder / "GLOSSARY.html"] = "Glossary", f"<nav>{HOME}</nav><main>{words}</main>"
         welcome += markdown("The [glossary](GLOSSARY.html) explains the terms of the course.")
     contents = f'<main>{welcome}<ul class="contents">{relinked(items)}</ul></main>'
-    pages[folder / "index.html"] = page("treenet: the lessons", contents)
+    pages[folder / "index.html"] = "treenet: the lessons", contents
 
     edition = folder / website_live.FOLDER
-    marks = {path: path for path in pages} | (
-        {edition: edition / website_live.MARK} if live else {}
-    )
+    marks = {path: path for path in pages}
+    if live:
+        marks[edition] = edition / website_live.MARK
     for place, mark in marks.items():
         free = not place.exists() or mark.is_file() and STAMP.encode() in mark.read_bytes()
         require(free, f"{place} is not one of our pages: choose another folder")
     if live:
-        website_live.build(course, edition, pyodide, stamp=STAMP)
+        website_live.build(edition, pyodide, stamp=STAMP)
     copy_mathjax(folder)
     (folder / ".nojekyll").touch()  # or GitHub Pages drops the files whose names start with _
-    for path, text in pages.items():
-        write_atomically(path, text.encode())
-
-
-def page(title: str, body: str) -> str:
-    style = HtmlFormatter().get_style_defs(".highlight")
-    style += Path(__file__).with_suffix(".css").read_text(encoding="utf-8")
-    return (
-        f'<!doctype html>\n<html lang="en">\n<meta charset="utf-8">\n{STAMP}\n'
-        '<meta name="viewport" content="width=device-width, initial-scale=1">\n'
-        f"<title>{html.escape(title)}</title>\n<style>{style}</style>\n{MATHS}\n{body}\n</html>\n"
-    )
+    for path, (title, body) in pages.items():
+        write_atomically(path, page(title, body, css="website.css", stamp=STAMP).encode())
 
 
 def _link(lesson: Lesson | None, form: str, rel: str = "bookmark") -> str:

@@ -1,7 +1,8 @@
-"""Cells as HTML, by nbconvert. A local copy of MathJax typesets their formulas in the browser."""
+"""Cells and whole pages as HTML, by nbconvert. A local copy of MathJax typesets their formulas."""
 
 from __future__ import annotations
 
+import html
 import shutil
 from pathlib import Path
 
@@ -10,9 +11,12 @@ import nbformat
 from nbconvert import HTMLExporter
 from nbconvert.filters import Highlight2HTML, markdown2html_mistune
 from nbformat import NotebookNode, v4
+from pygments.formatters import HtmlFormatter  # type: ignore[import-untyped]
 
 from treenet.course.checking import UNSOLVED
 from treenet.course.sliders import ADVICE
+
+from cells import text_of
 
 EXPORTER = HTMLExporter(
     template_name="basic",
@@ -28,6 +32,17 @@ MATHS = """\
                scale: 112},
   showMathMenu: false, messageStyle: "none"})</script>
 <script src="mathjax/MathJax.js?config=TeX-AMS-MML_HTMLorMML-full"></script>"""
+
+
+def page(title: str, body: str, *, css: str, stamp: str) -> str:
+    """`css` names a file in this folder. By the stamp we know a page that we may overwrite."""
+    style = HtmlFormatter().get_style_defs(".highlight")
+    style += Path(__file__).with_name(css).read_text(encoding="utf-8")
+    return (
+        f'<!doctype html>\n<html lang="en">\n<meta charset="utf-8">\n{stamp}\n'
+        '<meta name="viewport" content="width=device-width, initial-scale=1">\n'
+        f"<title>{html.escape(title)}</title>\n<style>{style}</style>\n{MATHS}\n{body}\n</html>\n"
+    )
 
 
 def copy_mathjax(folder: Path) -> None:
@@ -60,18 +75,14 @@ def outputs(cell: NotebookNode) -> str:
     return render([nbformat.from_dict(cell | {"metadata": {"transient": {"remove_source": True}}})])
 
 
-def _text(output: NotebookNode) -> str:
-    return output.get("text") or output.get("data", {}).get("text/plain", "")
-
-
 def _is_shown(output: NotebookNode) -> bool:
     rich = set(output.get("data", {})) - {"text/plain"}
-    return bool(rich or _text(output)) and UNSOLVED not in _text(output)
+    return bool(rich or text_of(output)) and UNSOLVED not in text_of(output)
 
 
 def _for_a_page(output: NotebookNode) -> NotebookNode:
     if "image/png" in output.get("data", {}):  # a model's picture shows what its text says
-        output.metadata.setdefault("image/png", {}).setdefault("alt", _text(output))
-    elif _text(output) == ADVICE:
+        output.metadata.setdefault("image/png", {}).setdefault("alt", text_of(output))
+    elif text_of(output) == ADVICE:
         output.data["text/html"] = '<p class="note">Run the lesson to move the sliders.</p>'
     return output

@@ -11,9 +11,8 @@ import nbformat
 from bs4 import BeautifulSoup
 from nbformat import NotebookNode, v4
 
+from cells import HIDDEN
 from website_cells import render
-
-HIDDEN = {"set-up", "check", "claim"}  # the tags of cells that are of use only with a kernel
 
 
 class Lesson:

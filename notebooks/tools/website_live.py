@@ -15,8 +15,14 @@ import nbformat
 
 from treenet.errors import require
 
-ROOT = Path(__file__).resolve().parents[2]
+from handout import for_students
+from sources import ROOT
+
 FOLDER, MARK, WORKSHOP = "live", "treenet.html", "workshop/workshop.ipynb"
+GIVEN = [  # what students get is listed, so that no solution or marking scheme goes by accident
+    *("notebooks/[0-9]*.ipynb", "notebooks/homework/*.ipynb", "notebooks/GLOSSARY.md"),
+    *("docs/*.md", "docs/images/*.png"),
+]
 HEART = ["tree.py", "rules.py", "compiler.py", "backprop.py"]
 PYODIDE = "https://cdn.jsdelivr.net/pyodide/v0.27.7/full/pyodide.js"
 PRELOADED = ["numpy", "matplotlib"]
@@ -39,14 +45,14 @@ def address(file: str) -> str:
     return f"{FOLDER}/lab/index.html?path={file}"
 
 
-def build(course: Path, folder: Path, pyodide: Path | None, *, stamp: str) -> None:
+def build(folder: Path, pyodide: Path | None, *, stamp: str) -> None:
     """Build the edition elsewhere, and only then put it in the place of `folder`."""
     runtime = runtime_files(pyodide) if pyodide else []
     print("Building the browser edition. This takes about half a minute.", file=sys.stderr)
     with tempfile.TemporaryDirectory() as scratch:
         lite, made = Path(scratch, "lite"), Path(scratch, "made")
         _copy(runtime, lite / "static" / "pyodide")
-        copy_contents(course, lite / "files")
+        copy_contents(lite / "files")
         _configure(lite, _wheels(Path(scratch, "source"), lite / "pypi"), bundled=bool(pyodide))
         _run("jupyterlite_core", "build", "--output-dir", made, cwd=lite)
         (made / MARK).write_text(stamp)
@@ -73,13 +79,14 @@ def runtime_files(pyodide: Path) -> list[Path]:
     return [pyodide / file for file in files]
 
 
-def copy_contents(course: Path, files: Path) -> None:
-    """What students get is listed, so that no solution or marking scheme goes by accident."""
-    _copy([*sorted(course.glob("[0-9]*.ipynb")), *course.glob("GLOSSARY.md")], files)
-    lessons = "".join(path.read_text(encoding="utf-8") for path in files.glob("*.ipynb"))
-    pages = [page for page in (ROOT / "docs").glob("*.md") if f"../docs/{page.name}" in lessons]
-    _copy(pages, files / "docs")  # there is no folder above the top, so ../docs leads here
-    _copy(sorted(course.glob("homework/*.ipynb")), files / "homework")
+def copy_contents(files: Path) -> None:
+    """The notebooks lie at the top. There is no folder above it, so `../docs` leads to `docs`."""
+    for name, content in for_students(GIVEN).items():
+        if name.startswith("docs/") and name.endswith(".md"):
+            content = content.replace(b"](../notebooks/", b"](../")
+        path = files / name.removeprefix("notebooks/")
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content)
     _copy([ROOT / "treenet" / name for name in HEART], (files / WORKSHOP).parent)
     workshop = jupytext.read(Path(__file__).with_name("website_workshop.md"))
     kernel = {"display_name": "Python (Pyodide)", "language": "python", "name": "python"}

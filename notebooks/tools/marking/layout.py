@@ -35,7 +35,7 @@ def for_marking(cells: list[Cell]) -> list[Cell]:
             exercise, title = headings[-1]
             marks = int(found[1]) if "written" in title and (found := MARKS.search(title)) else 0
         if "hidden-tests" in cell.tags:
-            tests.append(_as_test(cell, exercise, len(tests) + 1))
+            tests.append(_as_test(cell, exercise, tests))
             continue
         if SOLUTION.search(cell.text):
             by_hand = cell.kind == "markdown"
@@ -45,35 +45,28 @@ def for_marking(cells: list[Cell]) -> list[Cell]:
         elif cell.hidden:
             _cast(cell, f"check-{exercise}", shown)
         shown.append(cell)
-    names = [part.name for part in parts(tests) if part.marks]
-    if twice := [name for name in names if names.count(name) > 1]:
-        raise SourceError(f"two hidden tests are called {twice[0]!r}")
-    for number, test in enumerate(tests):
-        [part] = parts([test])
-        _cast(test, re.sub(r"\W+", "-", part.name, flags=re.A), tests[:number], points=part.marks)
     return shown + [Cell("markdown", PREFACE, test.line) for test in tests[:1]] + tests
 
 
 def parts(cells: list[Cell]) -> list[Part]:
     """The hidden tests among an assignment's cells."""
-    found = []
-    for cell in cells:
-        if "hidden-tests" in cell.tags:
-            caption = cell.text.partition("\n")[0].removeprefix(CAPTIONS["hidden-tests"])
-            name, _, marks = caption.strip().rpartition(" (")
-            found.append(Part(name, int(marks.split()[0]), cell.text))
-    return found
+    return [Part(cell.name, cell.nbgrader["points"], cell.text) for cell in cells if cell.name]
 
 
-def _as_test(cell: Cell, exercise: str, number: int) -> Cell:
+def _as_test(cell: Cell, exercise: str, before: list[Cell]) -> Cell:
     test = HIDDEN_TESTS.match(cell.text)
     label = LABEL.fullmatch(test[1]) if test else None
     if not test or not label or re.search(r"\(.*(mark|point)", label["name"]):
         raise SourceError(f"line {cell.line}: write `### BEGIN HIDDEN TESTS: name (2 marks)`")
     marks = int(label["marks"] or 1)
-    name = f"{exercise if marks else ''} {label['name'] or f'test {number}'}".strip()
+    name = f"{exercise if marks else ''} {label['name'] or f'test {len(before) + 1}'}".strip()
+    if marks and any(part.marks and part.name == name for part in parts(before)):
+        raise SourceError(f"two hidden tests are called {name!r}")
     caption = f"{CAPTIONS['hidden-tests']} {name} ({marks} mark{'s' * (marks != 1)})"
-    return replace(cell, text=f"{caption}\n### BEGIN HIDDEN TESTS\n{test[2]}### END HIDDEN TESTS")
+    text = f"{caption}\n### BEGIN HIDDEN TESTS\n{test[2]}### END HIDDEN TESTS"
+    cell = replace(cell, text=text, name=name)
+    _cast(cell, re.sub(r"\W+", "-", name, flags=re.A), before, points=marks)
+    return cell
 
 
 def _answers_apart(cell: Cell) -> list[Cell]:

@@ -15,6 +15,7 @@ from treenet.io.atomic import make_folder, write_atomically
 
 from marking.layout import Part
 from marking.marker import Result
+from marking.worker import OVERRAN
 
 
 class Marked(NamedTuple):
@@ -72,7 +73,7 @@ def feedback(name: str, parts: list[Part], work: Marked) -> str:
     lines = [f"{name}: {work.student} ({work.file})", f"{sum(marks)} of {total} marks for code", ""]
     for part, mark in zip(parts, marks):
         why = work.result.faults[part.name] or "correct"
-        why += "; look for a loop that never ends" * why.startswith("ran for over")
+        why += "; look for a loop that never ends" * why.startswith(OVERRAN)
         lines.append(f"{mark:2} of {part.marks}  Exercise {part.name}: {' '.join(why.split())}")
     if work.result.notes:
         lines += ["", "Trouble in running your file, which may explain lost marks:"]
