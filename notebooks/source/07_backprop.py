@@ -549,42 +549,39 @@ with check():
 # ### Exercise 2: put k back
 #
 # A unit really outputs the sigmoid of $kz$. Use the chain rule to find its slope with respect to
-# $z$. Then copy `backward`, and mend it. `net.k[i]` is the $k$ of the layer whose weights are
-# `net.weights[i]`, and the layers may differ.
+# $z$. Suppose that every layer has the same $k$. Then each layer's slopes from `backward` are wrong
+# only by a factor. Call `backward`, and multiply each of its arrays by the right factor.
 #
-# Hint: each delta gains one factor, from its own layer. At the top of the loop, `delta` belongs to
-# layer `i`.
+# Hint: a delta gains a factor from its own layer, and inherits those of the deltas that it is made
+# from. Start at the outputs, and count.
 
 
 # %%
 def backward_with_k(net, x, t):
+    k, n_layers = net.k[0], len(net.weights)
     ### BEGIN SOLUTION
-    layers = net.forward(x)
-    a = layers[-1]
-    delta = (a - t) * a * (1 - a) / len(x)
-    d_weights, d_biases = [], []
-    for i in reversed(range(len(net.weights))):
-        a, delta = layers[i], delta * net.k[i]
-        d_weights.insert(0, a.T @ delta)
-        d_biases.insert(0, delta.sum(axis=0))
-        if i > 0:
-            delta = (delta @ net.weights[i].T) * a * (1 - a)
+    d_weights, d_biases = backward(net, x, t)
+    for i in range(n_layers):
+        factor = k ** (n_layers - i)
+        d_weights[i] *= factor
+        d_biases[i] *= factor
     return d_weights, d_biases
     ### END SOLUTION
-    ### MISTAKE: net.k[i] => net.k[i - 1]
-    ### MISTAKE: delta * net.k[i] => delta
+    ### MISTAKE: k ** (n_layers - i) => k
+    ### MISTAKE: n_layers - i => i + 1
 
 
 with check():
-    uneven = tn.compile_rules(rules, train, k=(3, 1, 0.5))
+    softer = tn.compile_rules(rules, train, k=0.5)
+    advice = "The outputs' deltas gain one k. How many do those of the layer before gain?"
     assert tn.gradient_check(net, train, backward_with_k) < 1e-6, "It is wrong even for k = 1."
-    assert tn.gradient_check(sharper, train, backward_with_k) < 1e-6, "Each layer needs one k."
-    assert tn.gradient_check(uneven, train, backward_with_k) < 1e-6, "A layer has another's k."
+    assert tn.gradient_check(sharper, train, backward_with_k) < 1e-6, advice
+    assert tn.gradient_check(softer, train, backward_with_k) < 1e-6, "It must work for any k."
 
 # %% [markdown]
 # ### Exercise 3: ReLU
 #
-# Copy `backward` again, and change it for a network whose hidden units are ReLUs. The outputs are
+# Copy `backward`, and change it for a network whose hidden units are ReLUs. The outputs are
 # still sigmoids, and $k$ is 1.
 #
 # Hint: only formula 2 changes. In numpy, `a > 0` acts as 1 where it is true and 0 where it is
