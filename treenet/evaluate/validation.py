@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import copy
 from dataclasses import dataclass
 from typing import Any
 
@@ -11,7 +10,8 @@ import numpy as np
 from treenet.data.dataset import Array, Dataset, Schema
 from treenet.data.raw import target_array
 from treenet.data.text import number
-from treenet.errors import require, require_whole
+from treenet.errors import require_whole
+from treenet.evaluate.learners import fitted, is_foreign, require_learner
 from treenet.evaluate.report import Confusion
 from treenet.evaluate.residuals import Residuals
 from treenet.evaluate.splitting import folds
@@ -71,29 +71,17 @@ def cross_validate(
     repeats: how often to deal the folds afresh. The same seed deals every learner the same folds,
         so two results' `errors` pair up for `paired_t_test`.
     """
-    advice = "expected an estimator such as C45Classifier(), or a function from data to a model"
-    usable = (hasattr(learner, "fit") or callable(learner)) and not isinstance(learner, type)
-    require(usable, f"{advice}, not {learner if isinstance(learner, type) else type(learner)}")
+    require_learner(learner)
     require_whole("repeats", repeats, least=1)
     require_whole("seed", seed, least=0)
     actual, predicted, weights = [], [], []
     for repeat in range(repeats):
         for training, test in folds(data, n, seed=seed + repeat):
+            answers = fitted(learner, training).predict(test.X if is_foreign(learner) else test)
             actual.append(test.labels)
-            predicted.append(np.asarray(_predictions(learner, training, test), dtype=object))
+            predicted.append(np.asarray(answers, dtype=object))
             weights.append(test.row_weights())
     errors = [compare(data.schema, *fold).error for fold in zip(actual, predicted, weights)]
     together = None if data.weights is None else np.concatenate(weights)
     pooled = compare(data.schema, np.concatenate(actual), np.concatenate(predicted), together)
     return CrossValidation(np.array(errors), pooled)
-
-
-def _predictions(learner: Any, training: Dataset, test: Dataset) -> Any:
-    if not hasattr(learner, "fit"):
-        model = learner(training)
-        require(hasattr(model, "predict"), f"the function gave {type(model).__name__}, not a model")
-        return model.predict(test)
-    if getattr(learner, "_takes_datasets", False):
-        return copy.deepcopy(learner).fit(training).predict(test)
-    weights = {} if training.weights is None else {"sample_weight": training.weights}
-    return copy.deepcopy(learner).fit(training.X, training.labels, **weights).predict(test.X)
