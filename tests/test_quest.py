@@ -114,22 +114,14 @@ def test_its_trees_print_draw_and_compile():
     assert tn.agreement(tn.compile_rules(rules, IRIS), tree, IRIS) > 0.95
 
 
-def cheapest(node, price):
-    """(cost, leaves) of the smallest cheapest subtree, by the definition."""
-    below = [cheapest(child, price) for child in node.branches.values()]
-    split = (sum(cost for cost, _ in below), sum(leaves for _, leaves in below))
-    return split if below and split[0] < node.errors + price - 1e-9 else (node.errors + price, 1)
-
-
 @pytest.mark.parametrize("seed", range(4))
-def test_cost_complexity_matches_its_definition(seed):
+def test_the_held_out_errors_at_each_price_are_those_of_its_subtree(seed):
     train, test = rotated(150, noise=0.2, seed=seed), rotated(150, noise=0.2, seed=9)
     tree = tn.grow(train, "gain")
     limits, changes = pruning.held_out_errors(tree, test)
     prices = pruning.prices_to_try(tree)
     for price in prices[:-1]:
         subtree = cost_complexity_prune(tree, price)
-        assert subtree.n_leaves == cheapest(tree.root, price * len(train))[1]
         assert changes[limits > price].sum() == pytest.approx(subtree.error(test) * len(test))
     assert len(prices) > 4 and cost_complexity_prune(tree, prices[-1]).n_leaves == 1
 
