@@ -17,12 +17,13 @@ import numpy as np
 
 from treenet.data.dataset import Array, Dataset, require_dataset
 from treenet.errors import require, require_whole
+from treenet.evaluate.learners import require_learner
 from treenet.extras.ensemble import Ensemble
 from treenet.line import grow
 from treenet.models.growth import Shortlist
 from treenet.models.tree import Tree
 from treenet.progress import Progress
-from treenet.textbook.learners import learn, require_learner
+from treenet.textbook.learners import learn
 
 
 def full_tree(data: Dataset, shortlist: Shortlist | None = None) -> Tree:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import copy
 from dataclasses import dataclass
 from typing import Any
 
@@ -11,29 +10,14 @@ import numpy as np
 from treenet.data.dataset import Array, Dataset, Schema
 from treenet.data.text import listing
 from treenet.errors import require
+from treenet.evaluate.learners import fitted
 from treenet.models.model import Model
-
-
-def require_learner(learner: Any) -> None:
-    """Insist on a function from a dataset to a model, or an estimator."""
-    usable = (callable(learner) or hasattr(learner, "fit")) and not isinstance(learner, type)
-    advice = "a function from data to a model, such as grow, or an estimator, like C45Classifier()"
-    given = f"a {type(learner).__name__}" if isinstance(learner, Model) else f"{learner!r:.40}"
-    require(usable, f"the learner must be {advice}; not {given}")
 
 
 def learn(learner: Any, data: Dataset) -> Model:
     """A model of the data. An estimator is copied first, so that it is left as it is."""
-    if not hasattr(learner, "fit"):
-        model = learner(data)
-    elif getattr(learner, "_takes_datasets", False):
-        model = copy.deepcopy(learner).fit(data)
-    else:
-        weights = {} if data.weights is None else {"sample_weight": data.weights}
-        model = copy.deepcopy(learner)
-        model.fit(data.X, data.labels, **weights)
+    model = fitted(learner, data)
     model = getattr(model, "model_", model)
-    require(hasattr(model, "predict"), f"the learner gave {type(model).__name__}, not a model")
     if not isinstance(model, Model):
         return Outsider(model, data.schema)
     advice = "to try fewer attributes, give grow a shortlist"
