@@ -11,6 +11,7 @@ from treenet.errors import TreenetError, require
 from treenet.io.tables.sheet import MISSING, Column, Record, Sheet
 from treenet.io.tables.source import Lines, Source
 
+ARFF_START = re.compile(rb"(?i)(?:\s|%[^\r\n]*)*+@(relation|attribute)\s")  # after any comments
 QUOTED = r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+\""""
 WORD = rf"""{QUOTED}|[^\s{{}},%'"][^\s{{}},%]*+"""
 VALUE = re.compile(rf"{QUOTED}|[^\s,]++")
@@ -27,10 +28,6 @@ DATE_PARTS = {"yy": "%y", "y": "%Y", "MMMM": "%B", "MMM": "%b", "M": "%m", "d": 
 DATE_PARTS |= {"h": "%I", "m": "%M", "s": "%S", "S": "%f", "a": "%p", "EEEE": "%A", "E": "%a"}
 DATE_PARTS |= {"Z": "%z", "X": "%z", "z": "%Z"}
 DEFAULT_DATE = "yyyy-MM-dd'T'HH:mm:ss"
-
-
-def is_arff(source: Source) -> bool:
-    return bool(re.match(rb"(?i)(?:\s|%[^\r\n]*)*+@(relation|attribute)\s", source.raw))
 
 
 def read_arff(source: Source) -> Sheet:

@@ -84,7 +84,8 @@ def _rows(
                     f"{option('separator', ';')} or {option('skip', 2)} as fits",
                 )
             cells = (cells + [""] * width)[:width]
-        yield line, [MISSING if cell in missing else cell for cell in cells]
+        whole = missing.isdisjoint(cells)
+        yield line, cells if whole else [MISSING if cell in missing else cell for cell in cells]
 
 
 def _see_to_unnamed(sheet: Sheet) -> None:

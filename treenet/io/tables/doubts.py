@@ -105,7 +105,7 @@ def lookalikes(name: str, values: Sequence[str]) -> Iterator[str]:
 def names_rows(attribute: Attribute, x: Array) -> bool:
     """Words that hardly repeat, such as names; or whole numbers that are called an id."""
     x = x[~np.isnan(x)]
-    k, n = len(np.unique(x)), len(x)
-    if ID_NAME.search(attribute.name) and n >= 3 and k >= 0.9 * n:
+    if ID_NAME.search(attribute.name) and len(x) >= 3 and len(np.unique(x)) >= 0.9 * len(x):
         return not (x % 1).any()
-    return attribute.nominal and k >= 10 and k > n / (4 if k > 100 else 2)
+    k = len(np.unique(x)) if len(attribute.values or ()) >= 10 else 0
+    return k >= 10 and k > len(x) / (4 if k > 100 else 2)

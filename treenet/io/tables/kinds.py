@@ -11,10 +11,14 @@ from treenet.data.cells import CellError, convert, find_unit
 from treenet.data.dataset import Array, Attribute
 from treenet.data.quantities import DATE, NUMBER, PLAIN, about_reading, is_number, quantity
 from treenet.io.tables.doubts import about_attribute
-from treenet.io.tables.sheet import END, MISSING, Column, Sheet, cells_in
+from treenet.io.tables.sheet import END, MISSING, Column, Sheet
 from treenet.io.tables.source import option
 
-ALL_NUMBERS = {m: re.compile(rf"(?:(?:{NUMBER[m].pattern}|{MISSING}){END})*+") for m in NUMBER}
+# A piece of a column that has only bare numbers. The commonest form comes first, for speed.
+ALL_NUMBERS = {
+    m: re.compile(rf"(?a)(?:-?+\d++(?:[{m}]\d++)?+{END}|(?:{NUMBER[m].pattern}|{MISSING}){END})*+")
+    for m in NUMBER
+}
 
 
 def to_numbers(
@@ -51,9 +55,9 @@ class Converter:
     def convert(self, column: Column) -> tuple[Attribute, Array]:
         known, marks = column.known, self.marks.get(column, [])
         if marks and not (known and known.unit):  # the quick way
-            spelling = PLAIN[self._mark(column, marks)]
+            spelling = PLAIN[self._mark(column, marks)] | {ord(END): " "}
             plain = (piece.translate(spelling).replace(MISSING, "nan") for piece in column.pieces)
-            if not np.isinf(x := np.fromiter(map(float, cells_in(plain)), float)).any():
+            if not np.isinf(x := np.fromstring("".join(plain), sep=" ")).any():
                 return Attribute(column.name), x
         cells, unit = self.sheet.cells(column), None
         if column.kind != "nominal":

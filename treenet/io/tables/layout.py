@@ -8,6 +8,7 @@ from collections import Counter
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import islice
 from typing import Any
 
@@ -83,7 +84,8 @@ def sample(source: Source, separator: str, skip: int, n: int = SAMPLE) -> Iterat
 def _quotation_mark(source: Source, separator: str) -> str:
     """Single, if no cell opens with a double one and all that open with a single one end in it."""
     gap, top = re.escape(separator.replace(" ", " \t")), "".join(islice(source, SAMPLE))
-    opened = re.findall(rf"""(?m)(?:^|[{gap}]) ?(?:('(?:[^'\n]|'')*+') ?(?=[{gap}]|$)|['"])""", top)
+    opening = rf"""(?m)(?:^|[{gap}]) ?(?:('(?:[^'\n]|'')*+') ?(?=[{gap}]|$)|['"])"""
+    opened = "'" in top and re.findall(opening, top)
     return "'" if opened and all(opened) and separator != "'" else '"'
 
 
@@ -144,6 +146,7 @@ def count_titles(rows: list[Record]) -> int:
     return len(rows) - 1
 
 
+@lru_cache(1000)
 def _unit(cell: str) -> str | None:
     """The unit of a number or a date, which is "" for a bare number; None for a word."""
     return (quantity(cell) or quantity(cell, ",") or (0, None))[1]

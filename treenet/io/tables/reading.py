@@ -17,7 +17,7 @@ from treenet.data.text import count, listing
 from treenet.errors import TreenetError, require, require_flag
 from treenet.io.atomic import expand
 from treenet.io.tables import doubts
-from treenet.io.tables.arff import is_arff, read_arff
+from treenet.io.tables.arff import ARFF_START, read_arff
 from treenet.io.tables.c45 import declares_columns, read_c45
 from treenet.io.tables.delimited import read_delimited
 from treenet.io.tables.kinds import to_numbers
@@ -111,7 +111,7 @@ def _open(path: FilePath, options: Options) -> Sheet:
     """A file's cells as text, from whichever reader it needs."""
     source = Source(path, options.encoding)
     suffix = os.path.splitext(source.path.lower().removesuffix(".gz"))[1]
-    if suffix == ".arff" or is_arff(source):
+    if suffix == ".arff" or ARFF_START.match(source.raw):
         return read_arff(source)
     declarations: Iterable[Source] = ()
     if suffix in NAMES:

@@ -41,11 +41,7 @@ class Column:
     pieces: list[str] = field(default_factory=list)
 
     def __iter__(self) -> Iterator[str]:
-        return cells_in(self.pieces)
-
-
-def cells_in(pieces: Iterable[str]) -> Iterator[str]:
-    return chain.from_iterable(piece.split(END)[:-1] for piece in pieces)
+        return chain.from_iterable(piece.split(END)[:-1] for piece in self.pieces)
 
 
 @dataclass(eq=False)
