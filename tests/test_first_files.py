@@ -109,16 +109,6 @@ def test_whole_numbers_that_hardly_repeat_point_to_regression():
         tn.table(np.ones((50, 1)), np.arange(50))
 
 
-@pytest.mark.parametrize(
-    "options",
-    [{"nominal": True}, {"ignore": [False]}, {"target": True}, {"regression": "no"},
-     {"header": "no"}, {"missing": True}],
-)  # fmt: skip
-def test_an_argument_of_the_wrong_type_is_refused(options):
-    with pytest.raises(tn.TreenetError):
-        tn.read(tn.datasets.FILES["iris"], **options)
-
-
 def test_arff_as_weka_reads_it(tmp_path):
     head = "@relation r\n@attribute a real\n@attribute b real\n@attribute c string\n@data\n"
     data = arff(tmp_path, head + "-0.07,,0.08,y\n1 2,y\nNaN,3,NaN\n4, 5 'a\\101'\n")

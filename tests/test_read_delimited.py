@@ -257,7 +257,9 @@ def test_a_long_file_is_the_same_across_its_pieces(read):
 @pytest.mark.parametrize(
     "options",
     [{"target": "nope"}, {"target": 9}, {"target": 1.5}, {"header": 0}, {"separator": ";;"},
-     {"decimal": "x"}, {"skip": -1}, {"skip": 99}, {"encoding": "nope"}, {"ignore": [0, 1, 2]}],
+     {"decimal": "x"}, {"skip": -1}, {"skip": 99}, {"encoding": "nope"}, {"ignore": [0, 1, 2]},
+     {"nominal": True}, {"ignore": [False]}, {"target": True}, {"regression": "no"},
+     {"header": "no"}, {"missing": True}],
 )  # fmt: skip
 def test_a_bad_argument_is_refused(read, options):
     with pytest.raises(tn.TreenetError):

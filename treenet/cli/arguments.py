@@ -8,7 +8,6 @@ from typing import NoReturn
 
 from treenet import __version__
 from treenet.cli import commands
-from treenet.cli.problems import problems
 from treenet.cli.whole_line import run
 from treenet.datasets import NAMES
 from treenet.errors import TreenetError
@@ -85,7 +84,7 @@ def parser() -> Parser:
     )
     sub.add_argument("--jobs", type=int, metavar="N", help="worker processes, for hall")
 
-    sub = add(problems, "id3 --count 30 --out week3", "backprop --seed 1 --out exam")
+    sub = add(commands.problems, "id3 --count 30 --out week3", "backprop --seed 1 --out exam")
     sub.add_argument("kind", choices=["id3", "pruning", "rules", "compiling", "backprop"])
     sub.add_argument("--count", type=int, default=30, metavar="N", help="how many students (30)")
     sub.add_argument("--out", metavar="DIR", required=True, help="the folder to write in")

@@ -17,7 +17,7 @@ from treenet.estimators.compiled import TreeNetClassifier, TreeNetForestClassifi
 from treenet.estimators.hall import QuestClassifier, RandomizedTreesClassifier
 from treenet.estimators.trees import C45Classifier, ID3Classifier, TreeRegressor
 from treenet.extras.ensemble import Ensemble
-from treenet.io import model_json, schema_json
+from treenet.io import model_json
 from treenet.io.json_values import Json, as_number
 from treenet.models.network import Curve, Network
 from treenet.models.rules import RuleSet
@@ -63,7 +63,7 @@ class Packer:
 
     def _pack(self, thing: Any) -> Json:
         if isinstance(thing, Schema):
-            return {"kind": "schema", **schema_json.pack_schema(thing)}
+            return {"kind": "schema", **model_json.pack_schema(thing)}
         if isinstance(thing, Curve):
             return {"kind": "curve", **model_json.pack_curve(thing)}
         for kind, (model, pack, _) in MODELS.items():
@@ -131,7 +131,7 @@ def unpack_all(saved: list[Json]) -> list[Any]:
 def _unpack(saved: Json, made: list[Any]) -> Any:
     kind = saved["kind"]
     if kind == "schema":
-        return schema_json.unpack_schema(saved)
+        return model_json.unpack_schema(saved)
     if kind == "curve":
         return model_json.unpack_curve(saved)
     if kind == "estimator":

@@ -1,4 +1,4 @@
-"""Trees, rules and networks as plain lists and dicts, and back. docs/formats.md has the layout.
+"""Schemas and models as plain lists and dicts, and back. docs/formats.md has the layout.
 
 A file is not to be trusted, so whatever is rebuilt is checked against its schema.
 """
@@ -9,18 +9,42 @@ from dataclasses import fields
 from itertools import pairwise
 from typing import Any
 
-from treenet.data.dataset import Schema
+from treenet.data.dataset import Attribute, Schema
 from treenet.errors import require
 from treenet.extras.by_hand import check_test
-from treenet.io.inputs_json import pack_inputs, unpack_inputs
 from treenet.io.json_values import Json, as_array, as_list, as_number, as_text, as_texts
 from treenet.models.activations import ACTIVATIONS, activation_of
+from treenet.models.inputs import Inputs, Map
 from treenet.models.literal import Combination, Literal, check_literal
 from treenet.models.network import Curve, Network
 from treenet.models.node import flatten, unflatten
 from treenet.models.rules import Dropped, Rule, RuleSet
 from treenet.models.targets import Scale
 from treenet.models.tree import Tree
+
+
+def pack_schema(schema: Schema) -> Json:
+    attributes = [
+        {"name": a.name, "values": a.values} | ({"unit": a.unit} if a.unit else {})
+        for a in schema.attributes
+    ]
+    answers = {"classes": schema.classes, "target": schema.target, "outputs": schema.outputs}
+    return {"attributes": attributes, **answers}
+
+
+def unpack_schema(saved: Json) -> Schema:
+    attributes = [
+        Attribute(
+            as_text(a["name"]),
+            None if a["values"] is None else as_texts(a["values"]),
+            as_text(a.get("unit", "")),
+        )
+        for a in saved["attributes"]
+    ]
+    classes = tuple(as_list(saved["classes"]))
+    require(all(isinstance(c, str | int | float) for c in classes), "a class is not plain")
+    outputs = as_texts(saved.get("outputs", []))  # format 1 has none
+    return Schema(tuple(attributes), classes, as_text(saved["target"]), outputs)
 
 
 def pack_tree(tree: Tree) -> Json:
@@ -112,12 +136,14 @@ def pack_network(net: Network) -> Json:
         {"names": names, "k": k, "biases": b, "weights": w}
         for names, k, b, w in zip(net.names, net.k, net.biases, net.weights)
     ]
+    mean, spread = net.inputs.mean, net.inputs.spread
+    maps = [{"attribute": name, **own._asdict()} for name, own in net.inputs.maps.items()]
     return {
         "dtype": net.weights[0].dtype.name,
         "loss": net.loss,
         "hard": net.hard,
         "literals": [*map(_pack_literal, net.literals)],
-        "inputs": pack_inputs(net.inputs),
+        "inputs": {"mean": mean, "spread": spread, "maps": maps, "ignored": net.inputs.ignored},
         "activation": [f.name for f in net.activation],
         "scale": net.scale and net.scale._asdict(),
         "by_hand": net.by_hand,
@@ -129,7 +155,7 @@ def pack_network(net: Network) -> Json:
 def unpack_network(saved: Json, schema: Schema) -> Network:
     dtype, loss, hard, layers = (saved[key] for key in ("dtype", "loss", "hard", "layers"))
     require(dtype in ("float16", "float32", "float64"), f"unknown dtype {dtype!r}")
-    inputs = unpack_inputs(saved["inputs"], schema)
+    inputs = _unpack_inputs(saved["inputs"], schema)
     n, n_outputs = len(inputs), len(schema.outputs or schema.classes)
     # Format 1 has none of these three.
     activation, by_hand = as_texts(saved.get("activation", [])), saved.get("by_hand") is True
@@ -157,6 +183,25 @@ def unpack_network(saved: Json, schema: Schema) -> Network:
         scale=scale or None,
         by_hand=by_hand,
     )
+
+
+def _unpack_inputs(saved: Json, schema: Schema) -> Inputs:
+    """Format 1 has no maps, and ignores nothing."""
+    n = len(Inputs.unscaled(schema))
+    mean, spread = (as_array(saved[key], n) for key in ("mean", "spread"))
+    require((spread > 0).all(), "an input's spread is not positive")
+    maps = dict(_unpack_map(own, schema) for own in as_list(saved.get("maps", [])))
+    ignored = tuple(schema[name].name for name in as_texts(saved.get("ignored", [])))
+    return Inputs(schema, mean, spread, maps, ignored)
+
+
+def _unpack_map(saved: Json, schema: Schema) -> tuple[str, Map]:
+    name, n = as_text(saved["attribute"]), len(as_list(saved["values"]))
+    own = Map(*(as_array(saved[key], n) for key in Map._fields))
+    require(not schema[name].nominal, f"{name!r} is nominal, so it can have no map")
+    rising = n > 1 and all((part[1:] > part[:-1]).all() for part in own)
+    require(rising, f"the map of {name!r} does not rise")
+    return name, own
 
 
 def pack_curve(curve: Curve) -> Json:
