@@ -54,7 +54,7 @@ def read(
     The rest are worked out from the file; an error names the one to pass where that fails.
 
     header: whether the table starts with a row of names.
-    separator: the character between cells. A space means any run of spaces and tabs.
+    separator: the character between cells, or "tab"; "space" means any run of spaces and tabs.
     decimal: the decimal mark, "." or ",".
     missing: more words for a missing value, besides ?, NA, N/A, NaN and NULL. A list that
         names any of those replaces them.

@@ -9,6 +9,7 @@ import os
 import re
 import shlex
 import zlib
+from codecs import BOM_UTF8
 from collections.abc import Iterator
 from typing import TypeAlias
 
@@ -60,8 +61,8 @@ class Source:
         self.path, raw = str(path), read_bytes(path)
         for start, what in NOT_TEXT.items():
             require(not raw.startswith(start), f"{path} is {what}")
-        text = self._decode(raw, encoding).replace("\ufeff", "").replace("\0", "")
-        self.raw = text.rstrip("\x1a\r\n").encode(errors="replace") + b"\n"
+        raw = self._decode(raw, encoding).encode(errors="replace")
+        self.raw = raw.replace(BOM_UTF8, b"").replace(b"\0", b"").rstrip(b"\x1a\r\n") + b"\n"
         binary = any(bytes([byte]) in self.raw for byte in range(1, 7))
         require(not binary, f"{path} is not a text file; treenet reads CSV, ARFF and C4.5 files")
         require(re.search(rb"\S", self.raw), f"{path} is empty")
