@@ -268,7 +268,8 @@ show_source(tn.entropy, tn.gain)
 # its best test together with that test's gain. `first_best` picks the highest, and the first of
 # them if there is a tie. `job` holds the table and the settings, and `cases` are the rows that have
 # reached this node. The result is a literal (a condition) for each branch. The part about `job.c45`
-# is for the next lesson, and `shortlisted` and `min_gain` do nothing unless you ask for them.
+# is for the next lesson, and `regression` is for predicting a number, in
+# [lesson 13](13_regression.ipynb). `shortlisted` and `min_gain` do nothing unless you ask for them.
 
 # %%
 show_source(tn.tree.decide, tn.tree.choose_id3)
