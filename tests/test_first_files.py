@@ -201,7 +201,7 @@ def test_two_spellings_of_a_class_get_a_warning(tmp_path, one, other):
 
 
 def test_a_row_of_totals_under_a_numeric_target_gets_a_warning(tmp_path):
-    lines = "town,price\n" + "a,10.5\nb,20\n" * 2
+    lines = "town,price\n" + "a,10.5\nb,2\na,8.5\nb,40\n"
     (tmp_path / "t.csv").write_text(lines + "b,300\n")
     tn.read(tmp_path / "t.csv", regression=True)
     (tmp_path / "t.csv").write_text(lines + "Total,61\n")

@@ -51,7 +51,7 @@ def check_targets(sheet: Sheet, column: Column, y: Array) -> None:
     if (gaps := np.isnan(y)).any():
         problem = f"the target is missing. Fill in or delete {lines_of(sheet, gaps)}"
         sheet.refuse(int(gaps.argmax()), column, problem)
-    elif len(y) > 3 and y[-1] > 2 * y[:-1].max() > 0 and np.isclose(y[-1], y[:-1].sum(), rtol=1e-3):
+    elif len(y) > 4 and y[-1] > y[:-1].max() > 0 and np.isclose(y[-1], y[:-1].sum(), rtol=1e-3):
         total = f"line {sheet.lines[-1]} looks like a total of column {column.name!r}"
         sheet.notes.append(f"{total}; if it is one, delete it")
 
