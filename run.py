@@ -62,8 +62,10 @@ def main(words: "list[str]") -> int:
     extra, commands = JOBS.get(name, ("", [["-m", "treenet", name]]))
     if (script := commands[0][0]) != "-m" and not os.path.exists(script):
         sys.exit(f"`{name}` needs the whole project, and this copy has no {script}")
-    if name == "test":  # each core has its own worker already
-        os.environ.setdefault("OMP_NUM_THREADS", "1")
+    if name == "test":
+        os.environ.setdefault("OMP_NUM_THREADS", "1")  # each core has its own worker already
+        os.environ["TREENET_PROGRESS"] = "0"  # the notebooks' saved outputs have no progress bars
+        os.environ.pop("MPLBACKEND", None)  # and they have their figures
     set_up(next((MORE[name, word] for word in rest if (name, word) in MORE), extra))
     folder = ROOT if name in ("test", "lint") else None
     statuses = (run(command + rest, folder) for command in commands)

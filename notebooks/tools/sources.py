@@ -161,7 +161,10 @@ def choose(sources: list[Source], names: list[str]) -> list[Source]:
 
 def kernel_settings() -> dict[str, str]:
     """Environment variables for a kernel whose outputs are saved or compared."""
-    settings = {"TREENET_PROGRESS": "0"}  # a progress bar would depend on the machine's speed
+    settings = {
+        "TREENET_PROGRESS": "0",  # a progress bar would depend on the machine's speed
+        "MPLBACKEND": "module://matplotlib_inline.backend_inline",  # any other shows no figure
+    }
     if folder := os.environ.get("TREENET_DATA"):  # a kernel starts in its notebook's folder
         settings["TREENET_DATA"] = str(expand(folder).absolute())
     return settings
