@@ -11,6 +11,8 @@ import sys
 import zipfile
 from pathlib import Path
 
+import nbformat
+
 from treenet.errors import TreenetError, require
 from treenet.io.atomic import make_folder, write_atomically
 
@@ -61,8 +63,16 @@ def for_students(patterns: list[str]) -> dict[str, bytes]:
         and not any(part.startswith((".", "__pycache__")) for part in place.parts)
     }
     present = {*given, *(folder.as_posix() for name in given for folder in Path(name).parents)}
-    pages = [name for name in given if name.endswith(".md")]
-    return given | {name: unlinked(name, given[name].decode(), present).encode() for name in pages}
+    for name, content in given.items():
+        if name.endswith(".md"):
+            given[name] = unlinked(name, content.decode(), present).encode()
+        elif name.endswith(".ipynb"):
+            notebook = nbformat.reads(content.decode(), as_version=4)
+            for cell in notebook.cells:
+                if cell.cell_type == "markdown":
+                    cell.source = unlinked(name, cell.source, present)
+            given[name] = f"{nbformat.writes(notebook)}\n".encode()
+    return given
 
 
 def unlinked(name: str, page: str, present: set[str]) -> str:

@@ -20,7 +20,7 @@ from sources import ROOT
 
 FOLDER, MARK, WORKSHOP = "live", "treenet.html", "workshop/workshop.ipynb"
 GIVEN = [  # what students get is listed, so that no solution or marking scheme goes by accident
-    *("notebooks/[0-9]*.ipynb", "notebooks/homework/*.ipynb", "notebooks/GLOSSARY.md"),
+    *("notebooks/[0-9]*.ipynb", "notebooks/homework/*.ipynb", "notebooks/*.md"),
     *("docs/*.md", "docs/images/*.png"),
 ]
 HEART = ["tree.py", "rules.py", "compiler.py", "backprop.py"]
