@@ -110,7 +110,7 @@ def test_a_row_of_units_is_not_taken_for_a_header(tmp_path):
 
 
 def test_a_model_that_knows_no_unit_takes_one_with_a_warning():
-    with pytest.warns(tn.TreenetWarning, match="had bare numbers in training"):
+    with pytest.warns(tn.TreenetWarning, match="the model knows no unit"):
         assert encode([["1970-01-03"]], schema_of()).tolist() == [[2]]
 
 

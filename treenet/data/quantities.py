@@ -72,4 +72,6 @@ def about_units(name: str, known: str, unit: str) -> str:
     then, now = (kinds.get(u, f"numbers with the unit {u!r}") for u in (known, unit))
     either = known or unit
     reading = "a number counts days since 1970" if either == DATE else f"5 stands for 5 {either}"
-    return f"column {name!r} has {now}, but had {then} in training; here {reading}"
+    # A model saved in format 1 knows no units, whatever its training table had.
+    past = f"had {then} in training" if known else "the model knows no unit for it"
+    return f"column {name!r} has {now}, but {past}; here {reading}"
