@@ -48,7 +48,7 @@ from treenet.pruning import collapse, error_bound
 from treenet.rules import extract_rules, simplify
 from treenet.tree import entropy, gain, gain_ratio
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 __all__ = [
     # tables
