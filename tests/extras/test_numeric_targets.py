@@ -101,6 +101,14 @@ def test_the_network_keeps_up_with_its_tree_on_exact_steps():
     assert model.network_.error(data[200:]) < 1.05 * model.tree_.error(data[200:])
 
 
+@pytest.mark.parametrize("seed", range(4))
+def test_a_few_rows_beside_a_step_do_not_make_the_network_blur_it(seed):
+    X = np.random.default_rng([200, seed, 3]).random((3200, 5))
+    data = tn.table(X, 1.0 * (X[:, 0] > 0.37), regression=True)
+    model = tn.TreeNetRegressor().fit(data[:200])
+    assert model.network_.error(data[200:]) < 1.05 * model.tree_.error(data[200:]) + 1e-3
+
+
 @pytest.mark.parametrize("y", [[3.0] * 40, [0.0] * 39 + [1e9]], ids=["constant", "one wild"])
 def test_a_degenerate_target_gets_finite_answers(y):
     answers = tn.TreeNetRegressor().fit(LINE[0][:40], y).predict([[5], [20]])

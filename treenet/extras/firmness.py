@@ -3,6 +3,10 @@
 The check costs several more fits, so it stops as soon as the tree is seen to be the worse model.
 For classes that is when the tree does worse on rows that it has not seen than the tuned network
 does on its own. For numbers the network's own error is no guide, so a fold at a time decides.
+
+For numbers the folds are judged by the mean size of the misses, and not by their squares. A tree
+that has found the right steps is exact on most rows, and far off on the few that lie just beside a
+step. Squared, those few would decide the matter, and they are a matter of luck.
 """
 
 from __future__ import annotations
@@ -20,8 +24,7 @@ from treenet.models.tree import Tree
 FOLDS = 3
 FEWEST_ROWS = 30  # with fewer, the folds say nothing
 LEAD = 0.9  # the firm network is chosen if it has less than this share of the soft one's error
-LEAD_FOR_NUMBERS = 0.95
-CLEAR = 1.25  # for numbers, a tree with this many times the soft network's RMSE has clearly lost
+CLEAR = 1.25  # for numbers, a tree with this many times the soft network's error has clearly lost
 
 
 def needs_firmness(
@@ -43,10 +46,10 @@ def needs_firmness(
     trees = cache(lambda i: grow(parts[i][0]))
 
     def by_tree(i: int) -> float:
-        return trees(i).error(parts[i][1])
+        return _error(trees(i), parts[i][1])
 
     def by_network(i: int, firm: bool) -> float:
-        return fit(trees(i), parts[i][0], firm).error(parts[i][1])
+        return _error(fit(trees(i), parts[i][0], firm), parts[i][1])
 
     if not regression and np.mean([by_tree(i) for i in range(FOLDS)]) > tuned.error(data) + 0.03:
         return False
@@ -55,7 +58,13 @@ def needs_firmness(
         tree, soft = tree + by_tree(i), soft + by_network(i, firm=False)
         if regression and tree > CLEAR * soft:
             return False
-    if not regression and tree >= soft:
-        return False
-    firm = sum(by_network(i, firm=True) for i in range(FOLDS))
-    return firm < (LEAD_FOR_NUMBERS if regression else LEAD) * soft
+    if regression or tree >= soft:  # for numbers, a firm network stays very close to its tree
+        return tree < soft
+    return sum(by_network(i, firm=True) for i in range(FOLDS)) < LEAD * soft
+
+
+def _error(model: Model, rows: Dataset) -> float:
+    """The share of the rows that are wrong, or for numbers the mean absolute error."""
+    if not rows.schema.regression:
+        return model.error(rows)
+    return float(np.average(np.abs(model.estimate(rows.X) - rows.y), weights=rows.weights))
