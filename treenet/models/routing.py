@@ -96,6 +96,7 @@ class Router:
         p[rest] = self._spread(X[rest])[0]
         return p
 
+    @np.errstate(over="ignore")  # an infinite excess still has the right sign
     def _descend(self, X: Array) -> Array:
         """The node where each row meets a leaf, a missing value, or a test of another kind."""
         stops, slack = np.zeros(len(X), dtype=np.intp), self.slack_for(X.dtype)
@@ -104,11 +105,11 @@ class Router:
             rows = np.arange(min(4096, len(X) - start))
             at = np.zeros_like(rows)
             while len(rows) and X.shape[1]:
-                with np.errstate(over="ignore"):  # an infinite excess still has the right sign
-                    excess = cells[rows * X.shape[1] + self.column[at]] - self.value[at]
-                moving = excess == excess  # NaN is not equal to itself
-                stops[start + rows[~moving]] = at[~moving]
-                rows, at = rows[moving], (self.first[at] + (excess >= slack[at]))[moving]
+                excess = cells.take(rows * X.shape[1] + self.column.take(at)) - self.value.take(at)
+                stops[start + rows] = at
+                moving = (excess == excess).nonzero()[0]  # NaN is not equal to itself
+                at = self.first.take(at) + (excess >= slack.take(at))
+                rows, at = rows.take(moving), at.take(moving)
         return stops
 
     def _spread(self, X: Array) -> tuple[Array, Array]:
