@@ -130,6 +130,8 @@ def main() -> None:
     parser.add_argument("--more", nargs="+", type=Path, default=[], help="more tables, as files")
     args = parser.parse_args()
     numbers = "numbers" in args.suite
+    if numbers and args.record:
+        parser.error("no lesson shows the figures for numbers, so there is nothing to --record")
     tables = (with_numbers if numbers else with_classes)(aside="aside" in args.suite)
     tables |= {file.name.split(".")[0]: tn.read(file, regression=numbers) for file in args.more}
     methods = REGRESSORS if numbers else CLASSIFIERS
