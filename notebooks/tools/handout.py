@@ -98,10 +98,14 @@ def write(files: dict[str, bytes], out: Path) -> None:
             for name, content in files.items():
                 packed.writestr(f"{out.stem}/{name}", content)
         write_atomically(out, archive.getvalue())
-        return
+    else:
+        write_into(out, files)
+
+
+def write_into(folder: Path, files: dict[str, bytes]) -> None:
     for name, content in files.items():
-        make_folder((out / name).parent)
-        (out / name).write_bytes(content)
+        make_folder((folder / name).parent)
+        (folder / name).write_bytes(content)
 
 
 if __name__ == "__main__":

@@ -17,7 +17,7 @@ from treenet.errors import TreenetError, require
 from treenet.io.atomic import make_folder, write_atomically
 
 import website_live
-from handout import students_files
+from handout import students_files, write_into
 from sources import ROOT, Source, assignments, choose, lessons
 from website_notebooks import page_cells
 from website_reference import reference_pages
@@ -85,7 +85,7 @@ def export(
     for path in stale:
         path.unlink()
     write_atomically(folder / RECORD, "\n".join(made).encode())
-    _write(made, folder)
+    write_into(folder, made)
 
 
 def replaceable(folder: Path, made: dict[str, bytes]) -> list[Path]:
@@ -154,7 +154,7 @@ def render(given: dict[str, bytes], scratch: Path) -> dict[str, bytes]:
     """The site's files. Sphinx's warnings, such as of a broken link, go to standard error."""
     print("Building the pages. This takes about half a minute.", file=sys.stderr)
     pages, site = scratch / "pages", scratch / "site"
-    _write(given, pages)
+    write_into(pages, given)
     words = ["-q", "-c", SETTINGS, "-d", scratch / "trees", pages, site]
     failed = subprocess.run([sys.executable, "-m", "sphinx", *map(str, words)]).returncode
     require(not failed, "Sphinx could not build the pages, for the reason above")
@@ -184,12 +184,6 @@ def _front_page(contents: dict[str, list[str]], puzzles: list[str], live: bool) 
         tree = ["```{toctree}", ":hidden:", f":caption: {heading}", *places, "```"]
         parts.append("\n".join(tree) if places else "There is none yet.")
     return "\n\n".join(parts)
-
-
-def _write(files: dict[str, bytes], folder: Path) -> None:
-    for name, content in files.items():
-        make_folder((folder / name).parent)
-        (folder / name).write_bytes(content)
 
 
 if __name__ == "__main__":

@@ -12,6 +12,7 @@ from treenet.data.rows import encode
 from treenet.data.schema import Schema
 from treenet.data.text import count, number
 from treenet.errors import require, require_whole
+from treenet.models.activations import sigmoid
 from treenet.models.model import Model
 from treenet.models.tree import Tree
 
@@ -42,7 +43,7 @@ class Additive(Model):
 
     def probabilities(self, X: Array) -> Array:
         self._require_classes()
-        return probability(np.outer(self.estimate(X), [-1, 1]))
+        return sigmoid(np.outer(self.estimate(X), [-1, 1]))
 
     def predict_proba(self, rows: Any) -> Array:
         """(rows, 2): the probability of each class."""
@@ -62,8 +63,3 @@ class Additive(Model):
         if not self.schema.regression:
             what = f"log-odds of {self.schema.classes[1]}"
         return f"{what} = {number(self.start, 4)} + {trees}"
-
-
-def probability(log_odds: Array) -> Array:
-    """The sigmoid, 1 / (1 + exp(-log_odds)), in a form that cannot overflow."""
-    return np.exp(-np.logaddexp(0, -log_odds))

@@ -18,7 +18,8 @@ from treenet.data.schema import Schema
 from treenet.data.text import count
 from treenet.errors import require, require_number, require_whole
 from treenet.fast.quick import grow
-from treenet.models.additive import Additive, probability
+from treenet.models.activations import sigmoid
+from treenet.models.additive import Additive
 from treenet.models.arrivals import arrivals
 from treenet.models.tree import Tree
 from treenet.progress import Progress
@@ -46,7 +47,7 @@ def gradient_boost(
     scores, trees = np.full(len(data), start), []
     with Progress("boosting", rounds) as progress:
         for _ in range(rounds):
-            predicted = scores if numeric else probability(scores)
+            predicted = scores if numeric else sigmoid(scores)
             residuals = Dataset(data.X, data.y - predicted, of_residuals, data.weights)
             if np.abs(residuals.y).max() <= TINY * np.ptp(data.y):
                 break
