@@ -45,7 +45,7 @@ def test_run_turns_to_the_modern_recipe_on_a_big_table_and_says_so(cli, monkeypa
     monkeypatch.setattr(whole_line, "MAX_WORK", 1)
     monkeypatch.setattr(whole_line, "MODERN_UNITS", 20)
     out = cli("run glass --epochs 1").out
-    assert "modern recipe" in out and "--recipe paper" in out and "smaller tree" in out
+    assert "modern recipe" in out and "--recipe paper" in out and "the network's tree" in out
     assert "modern" not in cli("run glass --epochs 1 --recipe paper").out
 
 

@@ -6,12 +6,15 @@ import csv
 import os
 import subprocess
 import sys
+import warnings
 
 import numpy as np
 import pytest
+from matplotlib.figure import Figure
 from typed_commands import cli  # noqa: F401
 
 import treenet as tn
+from treenet import plot
 from treenet.cli import main, scores, whole_line
 
 
@@ -65,7 +68,35 @@ def test_a_network_worse_than_its_tree_is_reported_with_its_likely_cause(cli, mo
     assert "worse" not in cli("run --epochs 1").out
     monkeypatch.setattr(whole_line, "train", lambda net, data, **_: tn.random_network(data))
     out = cli("run --epochs 1").out
-    assert "clearly worse than its tree" in out and "Try more --epochs" in out
+    assert "clearly worse than the tree" in out and "Try more --epochs" in out
+
+
+def test_a_network_that_starts_from_another_tree_of_the_same_size_says_so(cli):
+    rows = [(i, 100 * (i == 59)) for i in range(60)]  # a leaf may not hold that one row alone
+    out = cli("run t.csv --regression --epochs 1 --seed 2", t=lines_of("a,y", rows)).out
+    assert "Tree: 2 leaves" in out and "another tree, with 2 leaves" in out
+    assert cells_after(out, "tree")[0] == "0" != cells_after(out, "the network's tree")[0]
+    assert "to fit" not in out
+
+
+def test_a_figures_margins_are_not_reported_as_rows_out_of_range():
+    data = tn.table(np.arange(60)[:, None], np.arange(60) * 2.0, regression=True)
+    model = tn.TreeNetRegressor(epochs=1).fit(data[:55])  # it follows its column as far as 59.4
+    with warnings.catch_warnings(action="error"):
+        plot.steps(model, data, Figure().add_subplot())
+
+
+def test_prices_taken_for_classes_get_a_hint(cli):
+    rows = [(i % 6, 2.5 * (i % 6)) for i in range(60)]
+    assert "add --regression" in cli("run t.csv --epochs 1", t=lines_of("a,price", rows)).out
+    assert "--regression" not in cli("run --epochs 1").out
+
+
+def test_a_regression_that_loses_to_the_mean_is_reported():
+    x = np.arange(40)[:, None]
+    spike, flat = (tn.table(x, y, regression=True) for y in (1000.0 * (x[:, 0] == 7), x[:, 0] % 2))
+    assert "worse than always" in scores.about_the_target(tn.grow(spike), spike, flat)
+    assert not scores.about_the_target(tn.grow(spike), spike, spike)
 
 
 @pytest.mark.parametrize(("wrong", "clearly"), [(0, False), (2, False), (6, True), (20, True)])

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from treenet.data.dataset import Array, Dataset
+from treenet.data.quantities import is_number
 from treenet.data.text import columns, listing, number
 from treenet.evaluate import agreement, confusion, paired_t_test
 from treenet.evaluate.residuals import Residuals
@@ -67,6 +68,19 @@ def clearly_worse(model: Model, rival: Model, rows: Dataset) -> bool:
         return False
     t, p = paired_t_test(_misses(model, rows) - _misses(rival, rows))
     return t > 0 and p < 0.1
+
+
+def about_the_target(net: Model, training: Dataset, test: Dataset) -> str:
+    """Any sign that the trouble lies with the target, and not with the network."""
+    classes = training.classes
+    if len(classes) > 5 and all(is_number(str(label)) for label in classes):
+        return "The classes are numbers. If they are amounts to predict, add --regression."
+    if not classes and net.error(test) > 1.1 * grow(training, max_depth=0).error(test):
+        return (
+            "The network does worse than always answering the mean. A few very large targets\n"
+            "can cause this, since a model learns them by heart. Try --min-cases 20."
+        )
+    return ""
 
 
 def _misses(model: Model, rows: Dataset) -> Array:

@@ -67,7 +67,7 @@ def run(options: Namespace) -> None:
     print(scores.likeness(start, origin, test))
 
     stages: dict[str, Model] = {"tree": tree, "rules": rules}
-    stages |= {"smaller tree": origin} if origin.n_leaves < tree.n_leaves else {}
+    stages |= {"the network's tree": origin} if str(origin) != str(tree) else {}
     stages |= {"untrained network": start, "tuned network": tuned}
     if not data.schema.regression:
         print("", *scores.by_class({"tree": tree, "tuned network": tuned}, test), sep="\n")
@@ -78,8 +78,10 @@ def run(options: Namespace) -> None:
             "of missing values: there no rule fires."
         )
     if scores.clearly_worse(tuned, tree, test):
-        print("\nThe tuned network is clearly worse than its tree on the held-out rows.")
+        print("\nThe tuned network is clearly worse than the tree on the held-out rows.")
         print(*scores.reasons(tuned, tree, training, recipe), sep="\n")
+    if doubt := scores.about_the_target(tuned, training, test):
+        print(f"\n{doubt}")
     if options.out:
         _figures(options.out, tree, rules, tuned, test)
 
@@ -125,9 +127,11 @@ def _modern(tree: Tree, training: Dataset, options: Namespace) -> tuple[Tree, Ne
     print(f"Compiled and tuned by the modern recipe of {kind.__name__}.")
     if options.recipe is None and kind is TreeNetClassifier:
         print("Banerjee's recipe would be slow on a table this big; --recipe paper insists on it.")
-    if model.tree_.n_leaves < tree.n_leaves:
+    if str(model.tree_) != str(tree):
+        why = "since a few smooth units can do the work of many steps"
+        why = why if kind is TreeNetRegressor else f"to fit {units} units"
         leaves = count(model.tree_.n_leaves, "leaf", "leaves")
-        print(f"Its tree is a smaller one, pruned to {leaves} to fit {units} units.")
+        print(f"It starts from another tree, with {leaves}.\nThat one is kept small, {why}.")
     return model.tree_, model.start_, model.network_
 
 

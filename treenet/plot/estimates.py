@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import warnings
 from collections.abc import Mapping
 from typing import Any
 
@@ -13,6 +14,7 @@ from treenet.data.text import number
 from treenet.errors import require
 from treenet.estimators.base import model_of
 from treenet.evaluate.residuals import Residuals
+from treenet.models.inputs import OUTSIDE
 from treenet.models.model import Model
 from treenet.plot import style
 from treenet.plot.boundaries import MAX_POINTS, mark_values, slice_note, span, typical_rows
@@ -65,7 +67,9 @@ def steps(
     names = [name or NAMES.get(type(model).__name__, "ensemble") for name, model in named]
     for i, (name, (_, model)) in enumerate(zip(names, named)):
         name += f" {names[: i + 1].count(name)}" * (names.count(name) > 1)
-        ax.plot(xs, model.predict(grid), color=colour(i), lw=2.5, label=name, zorder=3)
+        with warnings.catch_warnings():
+            warnings.filterwarnings("ignore", OUTSIDE)  # the margins are not the user's rows
+            ax.plot(xs, model.predict(grid), color=colour(i), lw=2.5, label=name, zorder=3)
     ax.set_xlim(xs[0], xs[-1])
     mark_values(ax.xaxis, data.attributes[j])
     below = data.schema.names[j] + slice_note(len(data.attributes) - 1)
