@@ -74,7 +74,7 @@ def test_fitting_does_not_warn_of_rows_outside_an_inner_fold():
 @pytest.mark.parametrize("wild", [{10: 99999}, {10: -9999, 70: -9999}], ids=str)
 def test_a_wild_target_is_refused_by_its_row_unless_it_has_no_weight(wild):
     X, y = [[x] for x in range(150)], [wild.get(x, 2 * x) for x in range(150)]
-    with pytest.raises(tn.TreenetError, match=f"is {wild[10]} in training row (11|71).*logarithm"):
+    with pytest.raises(tn.TreenetError, match=f"is {wild[10]} in training row (10|70).*logarithm"):
         tn.TreeNetRegressor().fit(X, y)
     model = tn.TreeNetRegressor(epochs=50).fit(X, y, [x not in wild for x in range(150)])
     assert model.predict([[100]]) == pytest.approx([200], abs=5)

@@ -23,5 +23,6 @@ def load(name: str) -> Dataset:
 
     "auto-mpg" and "concrete" have a numeric target; the others have classes.
     """
-    require(name in NAMES, f"no shipped table is called {name!r}; there are {', '.join(NAMES)}")
+    known = f"there are {', '.join(NAMES)}. For a file of your own, use treenet.read"
+    require(name in NAMES, f"no shipped table is called {name!r}; {known}")
     return read(FILES[name], regression=name in REGRESSION)

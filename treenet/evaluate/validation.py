@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from treenet.data.dataset import Array, Dataset
+from treenet.data.dataset import Array, Dataset, require_dataset
 from treenet.data.raw import target_array
 from treenet.data.schema import Schema
 from treenet.data.text import number
@@ -78,6 +78,7 @@ def cross_validate(
     """
     require_learner(learner)
     require_no_leak(learner)
+    require_dataset(data)
     require_whole("repeats", repeats, least=1)
     require_whole("seed", seed, least=0)
     require_whole("the number of folds", n, least=2)

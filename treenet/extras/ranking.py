@@ -88,7 +88,7 @@ def require_tame_target(data: Dataset) -> None:
     top, row = far[order], rows[order[0]]
     if ((top[:-1] / WILD > top[1:]) & (top[1:] > 0)).any():
         raise TreenetError(
-            f"{data.schema.target!r} is {number(data.y[row])} in training row {row + 1}, over "
+            f"{data.schema.target!r} is {number(data.y[row])} in training row {row}, over "
             f"{WILD} times as far from its median as in 99% of the rows, and a network would learn "
             "nothing else. Correct or remove such rows, predict the logarithm, or use TreeRegressor"
         )
