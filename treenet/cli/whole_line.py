@@ -67,7 +67,7 @@ def run(options: Namespace) -> None:
     print(scores.likeness(start, origin, test))
 
     stages: dict[str, Model] = {"tree": tree, "rules": rules}
-    stages |= {"the network's tree": origin} if str(origin) != str(tree) else {}
+    stages |= {"the network's tree": origin} if origin is not tree else {}
     stages |= {"untrained network": start, "tuned network": tuned}
     if not data.schema.regression:
         print("", *scores.by_class({"tree": tree, "tuned network": tuned}, test), sep="\n")
@@ -119,6 +119,7 @@ def _by_the_paper(
 
 
 def _modern(tree: Tree, training: Dataset, options: Namespace) -> tuple[Tree, Network, Network]:
+    """The network's tree (`tree` itself, unless it differs), and the network before and after."""
     kind = TreeNetRegressor if training.schema.regression else TreeNetClassifier
     units = min(MODERN_UNITS, kind.max_units or MODERN_UNITS)
     settings = {**files.tree_settings(options), "epochs": options.epochs}
@@ -127,11 +128,14 @@ def _modern(tree: Tree, training: Dataset, options: Namespace) -> tuple[Tree, Ne
     print(f"Compiled and tuned by the modern recipe of {kind.__name__}.")
     if options.recipe is None and kind is TreeNetClassifier:
         print("Banerjee's recipe would be slow on a table this big; --recipe paper insists on it.")
-    if str(model.tree_) != str(tree):
+    if str(model.tree_) == str(tree):
+        return tree, model.start_, model.network_
+    if kind is TreeNetRegressor:
         why = "since a few smooth units can do the work of many steps"
-        why = why if kind is TreeNetRegressor else f"to fit {units} units"
-        leaves = count(model.tree_.n_leaves, "leaf", "leaves")
-        print(f"It starts from another tree, with {leaves}.\nThat one is kept small, {why}.")
+    else:
+        why = f"to fit {units} units"
+    leaves = count(model.tree_.n_leaves, "leaf", "leaves")
+    print(f"It starts from another tree, with {leaves}.\nThat one is kept small, {why}.")
     return model.tree_, model.start_, model.network_
 
 

@@ -58,8 +58,10 @@ def needs_firmness(
         tree, soft = tree + by_tree(i), soft + by_network(i, firm=False)
         if regression and tree > CLEAR * soft:
             return False
-    if regression or tree >= soft:  # for numbers, a firm network stays very close to its tree
-        return tree < soft
+    if tree >= soft:
+        return False
+    if regression:  # a firm network stays very close to its tree, so there is no need to fit one
+        return True
     return sum(by_network(i, firm=True) for i in range(FOLDS)) < LEAD * soft
 
 

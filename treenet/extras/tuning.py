@@ -66,13 +66,24 @@ def tune(
     smoothing: the share of each target that is spread evenly over the classes, if any.
     validation, on_epoch: as in `train`.
     """
-    settings = epochs, learning_rate, noise, smoothing, validation, on_epoch
-    return tune_many([net], data, *settings, seed=seed)[0]
+    (tuned,) = tune_many(
+        [net],
+        data,
+        epochs=epochs,
+        learning_rate=learning_rate,
+        noise=noise,
+        smoothing=smoothing,
+        validation=validation,
+        on_epoch=on_epoch,
+        seed=seed,
+    )
+    return tuned
 
 
 def tune_many(
     nets: Sequence[Network],
     data: Dataset,
+    *,
     epochs: int | None = None,
     learning_rate: float | None = None,
     noise: float = 1.0,
